@@ -10,7 +10,7 @@
 
 enum { FAILURES = 100000, CASE_SECONDS = 30 };
 
-static bool steps(const struct test_case *test, unsigned properties)
+static bool steps(const struct test_case *test, uint64_t properties)
 {
     struct case_walk walk;
     for (begin_walk(&walk, test); walk_on(&walk);)
@@ -30,7 +30,7 @@ static double run_on_model(const struct test_case **cases, struct case_result *r
     return (double)(clock() - began);
 }
 
-static void measure(const struct selection *selection, const char *kind, unsigned properties)
+static void measure(const struct selection *selection, const char *kind, uint64_t properties)
 {
     LIST(const struct test_case *) cases = {0}, failing = {0};
     for (size_t i = 0; i < selection->cases.count; i++)

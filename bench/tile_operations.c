@@ -10,6 +10,7 @@
 #include "isa/assembler.h"
 #include "isa/release.h"
 #include "isa/state.h"
+#include "isa/tile_operation.h"
 #include "model/numeric/numeric.h"
 #include "model/pto.h"
 
@@ -165,7 +166,8 @@ struct block {
     } while (0)
 
 /* The least that holds the result. */
-static unsigned result_bytes(const struct contest *contest, enum data_type type, bool product)
+static unsigned result_bytes(const struct contest *contest, enum data_type type, bool product,
+                             bool reduces)
 {
     char to[16];
     if (product)
@@ -176,8 +178,6 @@ static unsigned result_bytes(const struct contest *contest, enum data_type type,
         type = TYPE_NONE;
     if (contest->plain == plain_row_position)
         type = TYPE_U32;
-    bool reduces = contest->plain != plain_add_row_value &&
-                   (strstr(contest->start, "TROW") || strstr(contest->start, "TCOL"));
     return capacity_of(type, reduces ? SIDE : SIDE * SIDE);
 }
 
@@ -185,6 +185,9 @@ static struct block build_block(const struct contest *contest, enum data_type ty
 {
     struct block block = {0};
     ADD(&block, "%s %s", contest->start, data_type_name(type));
+    const struct tile_operation *operation =
+        tile_operation_started(decode(block.words[0]), block.words[0].word);
+    bool reduces = operation->properties & TILE_REDUCES;
     if (contest->more)
         ADD(&block, "%s", contest->more);
     ADD(&block, "B.DIM zero, %d, ->LB0", product ? M : SIDE);
@@ -196,11 +199,11 @@ static struct block build_block(const struct contest *contest, enum data_type ty
         ADD(&block, "B.IOT %.*s mask=1000", (int)(second - last), last);
         last = second + 1;
     }
-    if (strstr(contest->start, "TSTORE"))
+    if (operation->id == TILE_OP_TSTORE)
         ADD(&block, "B.IOT %s mask=1000, last", last);
     else
         ADD(&block, "B.IOT %s mask=1000, last, ->U<%d>", last,
-            __builtin_ctz(result_bytes(contest, type, product) / 64));
+            __builtin_ctz(result_bytes(contest, type, product, reduces) / 64));
     ADD(&block, "BSTOP");
     return block;
 }

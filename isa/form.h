@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "isa/basic_operation.h"
+
 struct instruction {
     uint64_t word;
     unsigned length; /* in bytes: 2, 4, 6 or 8 */
@@ -75,7 +77,12 @@ enum form_property {
     FORM_CONVERTS_TO_INTEGER = 1 << 28,
     FORM_FUSES = 1 << 29,                 /* a floating-point product and a sum */
     FORM_MULTIPLIES_OR_DIVIDES = 1 << 30, /* integers */
-    FORM_COMPILED_IN_STD = 1 << 30,       /* though it needs SYS (erratum 40) */
+    FORM_COMPILED_IN_STD = 1ULL << 31,    /* though it needs SYS (erratum 40) */
+    FORM_ON_WORDS = 1ULL << 32,           /* an integer form of 32 bits */
+    FORM_PRE_INDEXED = 1ULL << 33,
+    FORM_POST_INDEXED = 1ULL << 34,
+    FORM_MOVES_PAIR = 1ULL << 35,
+    FORM_COMPARES = 1ULL << 36, /* two integers, into a register */
 
     FORM_COMMITS_BLOCK = FORM_STARTS_BLOCK | FORM_STOPS_BLOCK,
     FORM_BINDS = FORM_BINDS_SCALARS | FORM_BINDS_TILES | FORM_BINDS_SHARED,
@@ -109,7 +116,8 @@ struct form {
     uint64_t mask, match;
     enum form_id id;
     enum form_family family;
-    uint32_t properties; /* enum form_property */
+    uint64_t properties; /* enum form_property */
+    uint8_t basic_operation;
     uint8_t length;
     uint8_t field_count;
     uint8_t fields[FORM_MAX_FIELDS]; /* read them with form_field_at */
@@ -135,7 +143,7 @@ extern const struct form_variant form_variants[VARIANT_COUNT];
 extern const struct field field_placements[];
 
 /* Whether the form, which may be NULL, has any of these properties. */
-static inline bool form_is(const struct form *form, unsigned properties)
+static inline bool form_is(const struct form *form, uint64_t properties)
 {
     return form && form->properties & properties;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const char *const syntaxes[FORM_COUNT] = {
-#define FORM(id, mnemonic, family, properties, syntax, diagram) (syntax),
+#define FORM(id, mnemonic, family, basic, properties, syntax, diagram) (syntax),
 #include "isa/forms.def"
 };
 

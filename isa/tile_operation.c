@@ -6,14 +6,16 @@
 enum { FAMILY_COUNT = TILE_FAMILY_CUBE + 1, SELECTOR_COUNT = 128, FAMILY_MASK = 0xfffff };
 
 const struct tile_operation tile_operations[TILE_OP_COUNT] = {
-#define OPERATION(name, family, selector, engine)                                                  \
-    {TILE_OP_##name, TILE_FAMILY_##family, TILE_ENGINE_##engine, selector, #name},
+#define OPERATION(name, family, selector, engine, basic, properties)                               \
+    {TILE_OP_##name, TILE_FAMILY_##family, TILE_ENGINE_##engine,                                   \
+     BASIC_##basic,  properties,           selector,                                               \
+     #name},
 #include "isa/tile_operations.def"
 };
 
 /* One more than the operation's ID, so that 0 is reserved. */
 static const uint8_t by_selector[FAMILY_COUNT][SELECTOR_COUNT] = {
-#define OPERATION(name, family, selector, engine)                                                  \
+#define OPERATION(name, family, selector, ...)                                                     \
     [TILE_FAMILY_##family][selector] = TILE_OP_##name + 1,
 #include "isa/tile_operations.def"
 };

@@ -16,11 +16,23 @@ enum tile_family { TILE_FAMILY_TEPL, TILE_FAMILY_TLSU, TILE_FAMILY_CUBE };
 
 enum tile_engine { TILE_ENGINE_VEC, TILE_ENGINE_SFU, TILE_ENGINE_TLSU, TILE_ENGINE_CUBE };
 
+enum tile_property {
+    TILE_TAKES_SCALAR = 1 << 0, /* in place of its last source */
+    TILE_REDUCES = 1 << 1,      /* each row or each column */
+    TILE_EXPANDS = 1 << 2,      /* one value along each of them */
+    TILE_PARTIAL = 1 << 3,      /* its sources may differ in shape */
+    TILE_SCALED = 1 << 4,
+    TILE_BIASED = 1 << 5,
+    TILE_ACCUMULATES = 1 << 6
+};
+
 struct tile_operation {
     enum tile_operation_id id;
     enum tile_family family;
     enum tile_engine engine;
-    unsigned selector; /* TEPL: Mode * 32 + Function. Others: the function */
+    enum basic_operation basic_operation;
+    unsigned properties; /* enum tile_property */
+    unsigned selector;   /* TEPL: Mode * 32 + Function. Others: the function */
     char name[20];
 };
 

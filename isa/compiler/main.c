@@ -11,13 +11,13 @@ enum { ROW_COUNT = FORM_COUNT + VARIANT_COUNT, MAX_PLACEMENTS = UINT8_MAX + 1 };
 /* The forms, and then the variants. */
 static const struct row {
     enum form_id id;
-    const char *mnemonic, *diagram, *family, *properties;
+    const char *mnemonic, *diagram, *family, *basic, *properties;
 } rows[ROW_COUNT] = {
-#define FORM(id, mnemonic, family, properties, syntax, diagram)                                    \
-    {FORM_##id, mnemonic, diagram, #family, #properties},
+#define FORM(id, mnemonic, family, basic, properties, syntax, diagram)                             \
+    {FORM_##id, mnemonic, diagram, #family, #basic, #properties},
 #include "isa/forms.def"
 #define FORM(...)
-#define VARIANT(id, mnemonic, diagram) {FORM_##id, mnemonic, diagram, NULL, NULL},
+#define VARIANT(id, mnemonic, diagram) {FORM_##id, mnemonic, diagram, NULL, NULL, NULL},
 #include "isa/forms.def"
 };
 
@@ -57,7 +57,8 @@ static void print_form(const struct row *row, const struct diagram *diagram, str
     printf("{0x%" PRIx64 ", 0x%" PRIx64 ", %u, FAMILY_%s, ", diagram->mask, diagram->match, row->id,
            row->family);
     print_properties(row->properties);
-    printf(", %u, %u, {%s", diagram->length, diagram->field_count, diagram->field_count ? "" : "0");
+    printf(", BASIC_%s, %u, %u, {%s", row->basic, diagram->length, diagram->field_count,
+           diagram->field_count ? "" : "0");
     for (unsigned i = 0; i < diagram->field_count; i++) {
         unsigned placement = placement_of(all, &diagram->fields[i]);
         if (placement == MAX_PLACEMENTS)

@@ -88,7 +88,7 @@ static void add_form(struct repertoire *self, struct pto_machine *model, const s
         APPEND(self->conditions) = choice;
     else if (is_integer && form_is(form, FORM_MULTIPLIES_OR_DIVIDES))
         add_integer(&self->multiplies, choice);
-    else if (is_integer && !(form->properties & ~FORM_READS_T1))
+    else if (is_integer && !(form->properties & ~(FORM_READS_T1 | FORM_ON_WORDS | FORM_COMPARES)))
         add_integer(&self->arithmetic, choice);
 }
 

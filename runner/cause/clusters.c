@@ -29,24 +29,6 @@ static bool same_detail(struct trait one, struct trait other)
     return (is_plain(one) && is_plain(other)) || !memcmp(&one, &other, sizeof one);
 }
 
-/* The letters that name an operation whatever its variant: SRA in HL.SRAIW, and MAX in TCOLMAX. */
-static const char *stem_of(const char *name, size_t *length)
-{
-    static const char *const prefixes[] = {"HL.",     "C.",         "L.",         "CMP.",
-                                           "SETC.",   "TROWEXPAND", "TCOLEXPAND", "TROWARG",
-                                           "TCOLARG", "TROW",       "TCOL",       "TPART"};
-    const char *whole = name;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (!strncmp(name, prefixes[i], strlen(prefixes[i])) && name[strlen(prefixes[i])])
-            name += strlen(prefixes[i]);
-    name += name == whole && *name == 'T';
-    *length = strncmp(name, "B.", 2) ? strcspn(name, "._") : strlen(name);
-    while (*length > 3 && strchr("IWS", name[*length - 1]))
-        --*length;
-    *length -= *length == 3 && name[2] == 'I';
-    return name;
-}
-
 static bool are_akin(unsigned one, unsigned other)
 {
     if (one > other)
@@ -59,10 +41,8 @@ static bool are_akin(unsigned one, unsigned other)
                 return true;
         return false;
     }
-    size_t length, other_length;
-    const char *stem = stem_of(subject_name(one), &length),
-               *other_stem = stem_of(subject_name(other), &other_length);
-    return other < NO_INSTRUCTION && length == other_length && !strncmp(stem, other_stem, length);
+    return basic_operation_of(one) != BASIC_OWN &&
+           basic_operation_of(one) == basic_operation_of(other);
 }
 
 /* The tile engines share their arithmetic with each other and with the FSU. */

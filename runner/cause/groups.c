@@ -1,77 +1,80 @@
 /* Sets of instructions that are likely to share hardware, and so a bug. */
-#include <fnmatch.h>
 #include <string.h>
 
 #include "runner/cause/trait.h"
 
-enum { SCALAR = 0x7e, TILE = 0x780 };
+enum { SCALAR = 0x7e, TILE = 0x780, MOST_OPERATIONS = 4 };
 #define IN(feature) (1 << FEATURE_##feature)
 
-/* A member is in one of the features, has one of the properties, and matches the pattern. The
- * families and engines come first, in the order of enum feature. */
+/* A member is in one of the features. Where they are given, it has one of the properties, does
+ * one of the operations, and has the length. The families and engines come first, in the order of
+ * enum feature. */
 static const struct group {
     const char *name;
-    unsigned features, properties;
-    const char *pattern;
+    unsigned features;
+    uint64_t properties; /* those of forms or of tile operations, as the features say */
+    uint8_t operations[MOST_OPERATIONS];
+    uint8_t length;
 } groups[] = {
-    {"a block command", IN(COMMANDS), 0, NULL},
-    {"an integer instruction", IN(ALU), 0, NULL},
-    {"a load or store", IN(AGU), 0, NULL},
-    {"a comparison or branch", IN(BRU), 0, NULL},
-    {"an atomic instruction", IN(AMO), 0, NULL},
-    {"a floating-point instruction", IN(FSU), 0, NULL},
-    {"a system instruction", IN(SYS), 0, NULL},
-    {"a VEC operation", IN(VEC), 0, NULL},
-    {"an SFU operation", IN(SFU), 0, NULL},
-    {"a TLSU operation", IN(TLSU), 0, NULL},
-    {"a matrix product", IN(CUBE), 0, NULL},
-    {"a load", IN(AGU) | IN(AMO), FORM_LOADS, NULL},
-    {"a store", IN(AGU), FORM_STORES, NULL},
-    {"a multiplication", IN(ALU), 0, "*@(MUL|MADD|MIADD|MISUB)*"},
-    {"a division", IN(ALU), 0, "*@(DIV|REM)*"},
-    {"a block start", IN(COMMANDS), FORM_STARTS_BLOCK, NULL},
-    {"a block stop", IN(COMMANDS), FORM_STOPS_BLOCK, NULL},
-    {"a frame command", IN(COMMANDS), FORM_MOVES_FRAME, NULL},
-    {"a SETC condition", IN(BRU), FORM_SETS_CONDITION, NULL},
-    {"a jump", IN(BRU), FORM_JUMPS, NULL},
-    {"a system register access", IN(SYS), FORM_ACCESSES_SSR, NULL},
+    {"a block command", IN(COMMANDS), .properties = 0},
+    {"an integer instruction", IN(ALU), .properties = 0},
+    {"a load or store", IN(AGU), .properties = 0},
+    {"a comparison or branch", IN(BRU), .properties = 0},
+    {"an atomic instruction", IN(AMO), .properties = 0},
+    {"a floating-point instruction", IN(FSU), .properties = 0},
+    {"a system instruction", IN(SYS), .properties = 0},
+    {"a VEC operation", IN(VEC), .properties = 0},
+    {"an SFU operation", IN(SFU), .properties = 0},
+    {"a TLSU operation", IN(TLSU), .properties = 0},
+    {"a matrix product", IN(CUBE), .properties = 0},
+    {"a load", IN(AGU) | IN(AMO), .properties = FORM_LOADS},
+    {"a store", IN(AGU), .properties = FORM_STORES},
+    {"a multiplication", IN(ALU), .operations = {BASIC_MUL, BASIC_MULU, BASIC_MADD}},
+    {"a division", IN(ALU), .operations = {BASIC_DIV, BASIC_DIVU, BASIC_REM, BASIC_REMU}},
+    {"a block start", IN(COMMANDS), .properties = FORM_STARTS_BLOCK},
+    {"a block stop", IN(COMMANDS), .properties = FORM_STOPS_BLOCK},
+    {"a frame command", IN(COMMANDS), .properties = FORM_MOVES_FRAME},
+    {"a SETC condition", IN(BRU), .properties = FORM_SETS_CONDITION},
+    {"a jump", IN(BRU), .properties = FORM_JUMPS},
+    {"a system register access", IN(SYS), .properties = FORM_ACCESSES_SSR},
 #define TIMING_GROUPS 21
-    {"a tile operation", TILE, 0, NULL},
-    {"a VEC or SFU operation", IN(VEC) | IN(SFU), 0, NULL},
-    {"a header command", IN(COMMANDS), FORM_IN_HEADER, NULL},
-    {"a general queue command", IN(COMMANDS), FORM_USES_GENERAL_QUEUE, NULL},
-    {"a bulk copy or fill", SCALAR | IN(COMMANDS), FORM_MOVES_BYTES, NULL},
-    {"a PC-relative access", IN(AGU), FORM_PC_RELATIVE, NULL},
-    {"a prefetch", IN(AGU), FORM_PREFETCHES, NULL},
-    {"LR or SC", IN(AMO), FORM_RESERVES | FORM_NEEDS_RESERVATION, NULL},
-    {"a compare-and-swap", IN(AMO), FORM_COMPARES_AND_SWAPS, NULL},
-    {"an atomic read-modify-write", IN(AMO), 0, "[LS][WD].*"},
-    {"a cache or TLB operation", IN(SYS), FORM_MAINTAINS, NULL},
-    {"a conversion to floating point", IN(FSU), FORM_CONVERTS_TO_FLOAT, NULL},
-    {"a conversion to an integer", IN(FSU), FORM_CONVERTS_TO_INTEGER, NULL},
-    {"a fused multiply-add", IN(FSU), FORM_FUSES, NULL},
-    {"a floating-point comparison", IN(FSU), 0, "F@(EQ|NE|LT|GE)*"},
-    {"a shift", IN(ALU), 0, "*S@(LL|RL|RA)*"},
-    {"a bit-field instruction", IN(ALU), 0, "@(B*|C[LT]Z|REV|HL.BFI)"},
-    {"a 32-bit (W) instruction", IN(ALU), 0, "*W"},
-    {"a CMP", IN(BRU), 0, "*CMP.*"},
-    {"a pre-indexed access", IN(AGU), 0, "*.?(U)PR"},
-    {"a post-indexed access", IN(AGU), 0, "*.?(U)PO"},
-    {"an access to a pair", IN(AGU), 0, "HL.[LS]*([A-Z])P?(.U)"},
-    {"a compressed instruction", SCALAR, 0, "C.*"},
-    {"a 48-bit instruction", SCALAR, 0, "HL.*"},
-    {"a row or column reduction", TILE, 0, "T@(ROW|COL)@(SUM|MAX|MIN|PROD|ARG*)"},
-    {"a row or column expansion", TILE, 0, "T@(ROW|COL)EXPAND*"},
-    {"a tile-scalar operation", IN(VEC) | IN(SFU), 0, "T!(AB|TRAN)S"},
-    {"a TPART operation", TILE, 0, "TPART*"},
-    {"a tile minimum or maximum", TILE, 0, "T*M@(IN|AX)*"},
-    {"a tile division", TILE, 0, "T*@(DIV|REM)*"},
-    {"a gather or scatter", TILE, 0, "*@(GATHER|SCATTER)*"},
-    {"a sort", TILE, 0, "*SORT"},
-    {"TEXP or TLOG", TILE, 0, "@(TEXP|TLOG|*EXPDIF)"},
-    {"an MX product", IN(CUBE), 0, "*_MX*"},
-    {"a product with a bias", IN(CUBE), 0, "*_BIAS"},
-    {"an accumulating product", IN(CUBE), 0, "*_ACC"},
+    {"a tile operation", TILE, .properties = 0},
+    {"a VEC or SFU operation", IN(VEC) | IN(SFU), .properties = 0},
+    {"a header command", IN(COMMANDS), .properties = FORM_IN_HEADER},
+    {"a general queue command", IN(COMMANDS), .properties = FORM_USES_GENERAL_QUEUE},
+    {"a bulk copy or fill", SCALAR | IN(COMMANDS), .properties = FORM_MOVES_BYTES},
+    {"a PC-relative access", IN(AGU), .properties = FORM_PC_RELATIVE},
+    {"a prefetch", IN(AGU), .properties = FORM_PREFETCHES},
+    {"LR or SC", IN(AMO), .properties = FORM_RESERVES | FORM_NEEDS_RESERVATION},
+    {"a compare-and-swap", IN(AMO), .properties = FORM_COMPARES_AND_SWAPS},
+    {"an atomic read-modify-write", IN(AMO), .operations = {BASIC_UPDATE}},
+    {"a cache or TLB operation", IN(SYS), .properties = FORM_MAINTAINS},
+    {"a conversion to floating point", IN(FSU), .properties = FORM_CONVERTS_TO_FLOAT},
+    {"a conversion to an integer", IN(FSU), .properties = FORM_CONVERTS_TO_INTEGER},
+    {"a fused multiply-add", IN(FSU), .properties = FORM_FUSES},
+    {"a floating-point comparison", IN(FSU),
+     .operations = {BASIC_FEQ, BASIC_FNE, BASIC_FLT, BASIC_FGE}},
+    {"a shift", IN(ALU), .operations = {BASIC_SLL, BASIC_SRL, BASIC_SRA}},
+    {"a bit-field instruction", IN(ALU), .operations = {BASIC_BIT_FIELD}},
+    {"a 32-bit (W) instruction", IN(ALU), .properties = FORM_ON_WORDS},
+    {"a CMP", IN(BRU), .properties = FORM_COMPARES},
+    {"a pre-indexed access", IN(AGU), .properties = FORM_PRE_INDEXED},
+    {"a post-indexed access", IN(AGU), .properties = FORM_POST_INDEXED},
+    {"an access to a pair", IN(AGU), .properties = FORM_MOVES_PAIR},
+    {"a compressed instruction", SCALAR, .length = 2},
+    {"a 48-bit instruction", SCALAR, .length = 6},
+    {"a row or column reduction", TILE, .properties = TILE_REDUCES},
+    {"a row or column expansion", TILE, .properties = TILE_EXPANDS},
+    {"a tile-scalar operation", IN(VEC) | IN(SFU), .properties = TILE_TAKES_SCALAR},
+    {"a TPART operation", TILE, .properties = TILE_PARTIAL},
+    {"a tile minimum or maximum", TILE, .operations = {BASIC_MIN, BASIC_MAX}},
+    {"a tile division", TILE, .operations = {BASIC_DIV, BASIC_REM}},
+    {"a gather or scatter", TILE, .operations = {BASIC_GATHER, BASIC_SCATTER}},
+    {"a sort", TILE, .operations = {BASIC_SORT}},
+    {"TEXP or TLOG", TILE, .operations = {BASIC_EXP, BASIC_LOG, BASIC_EXPDIF}},
+    {"an MX product", IN(CUBE), .properties = TILE_SCALED},
+    {"a product with a bias", IN(CUBE), .properties = TILE_BIASED},
+    {"an accumulating product", IN(CUBE), .properties = TILE_ACCUMULATES},
 };
 
 _Static_assert(FIRST_GROUP + COUNT_OF(groups) <= SUBJECT_LIMIT, "each group is a subject");
@@ -82,11 +85,27 @@ static enum feature feature_of(unsigned part)
                                   : FEATURE_VEC + tile_operations[part - FIRST_OPERATION].engine;
 }
 
+static uint64_t properties_of(unsigned part)
+{
+    return part < FIRST_OPERATION ? forms[part].properties
+                                  : tile_operations[part - FIRST_OPERATION].properties;
+}
+
+enum basic_operation basic_operation_of(unsigned subject)
+{
+    return subject < FIRST_OPERATION  ? forms[subject].basic_operation
+           : subject < NO_INSTRUCTION ? tile_operations[subject - FIRST_OPERATION].basic_operation
+                                      : BASIC_OWN;
+}
+
 static bool is_member(unsigned part, const struct group *group)
 {
+    enum basic_operation operation = basic_operation_of(part);
     return group->features >> feature_of(part) & 1 &&
-           (!group->properties || form_is(&forms[part], group->properties)) &&
-           (!group->pattern || !fnmatch(group->pattern, part_name(part), FNM_EXTMATCH));
+           (!group->properties || properties_of(part) & group->properties) &&
+           (!group->operations[0] ||
+            (operation != BASIC_OWN && memchr(group->operations, operation, MOST_OPERATIONS))) &&
+           (!group->length || forms[part].length == group->length);
 }
 
 const uint16_t *groups_of(unsigned subject)

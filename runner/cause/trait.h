@@ -122,6 +122,9 @@ bool implies(struct trait fact, struct trait trait);
 /* For a producer: the narrowest group that says how long it takes, such as the loads. */
 unsigned timing_group(unsigned subject);
 
+/* BASIC_OWN for a group, and for a word that is no instruction. */
+enum basic_operation basic_operation_of(unsigned subject);
+
 /* Its family or engine. */
 unsigned home_group(unsigned subject);
 

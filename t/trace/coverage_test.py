@@ -32,6 +32,8 @@ def test_dependences():
                     *[FILLER] * 4, "add a3, a3, ->a3")
     equal(found["results"], {"muldiv/alu/2", "alu/load/1"})
     equal(found["operands"], {"alu/second/gpr", "load/first/u"})
+    found = reached("BSTART.SYS FALL", "ssrget 0, ->a1", "ssrset a1, 1")
+    equal(found["results"], {"system/system/1"})
     found = reached("div a0, a0, ->a1", "lui 1, ->a1", "j 8", FILLER, "addi a1, 0, ->zero",
                     "c.movr zero, ->a2")
     equal(found["writers"] - {"to-zero/2", "to-zero/3", "to-zero/4"},

@@ -5,7 +5,7 @@
 /* Loops and sums are in most findings whatever the fault, so they are no kind. */
 static const struct {
     const char *name;
-    uint32_t properties;
+    uint64_t properties;
     uint32_t families;
 } kinds[] = {
     {"a trap", 0, 0},
