@@ -74,8 +74,10 @@ def many_blocks() -> Iterator[Case]:
     yield counted("rounds of 100 branches, loads, stores and pushes to U", LONG // 100, f"""
         .rept 4; {lap}; BSTART.STD DIRECT, 22; ldi [s2, 192], ->u; add u#1, s1, ->a4
         sdi a4, [s2, 0]; C.BSTOP; sdi zero, [s2, 0]; .endr; {LOOP}""")
+    # With ADDI it would fall to a bare header unit, such as the RTL example, and overflow its RAM.
     yield program(f"{MEDIUM} blocks that each run once", f"""{STD}; .rept {MEDIUM}
-        BSTART.STD DIRECT, 10; addi a4, 1, ->a4; C.BSTOP; .endr""", {"a4": 0}, {"a4": MEDIUM})
+        BSTART.STD DIRECT, 10; add a4, a0, ->a4; C.BSTOP; .endr""", {"a0": 1, "a4": 0},
+                  {"a4": MEDIUM})
     for depth in (SHORT, SOME):
         yield recursion(f"calls {depth} deep in frames", depth, CALLS["SETRET"],
                         RETURNS["FRET.STK"], 1)

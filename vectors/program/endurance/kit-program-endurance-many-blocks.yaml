@@ -175,12 +175,12 @@ cases:
         0xd5047, 0xd5047, 0xd5047]
 - name: 4200 blocks that each run once
   steps:
-  - set: {a4: 0}
+  - set: {a0: 1, a4: 0}
   - run: |
       BSTART.STD FALL
       .rept 4200
       BSTART.STD DIRECT, 10
-      addi a4, 1, ->a4
+      add a4, a0, ->a4
       C.BSTOP
       .endr
     instructions: 0x3139
