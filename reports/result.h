@@ -41,7 +41,7 @@ struct source_tile {
 };
 
 /* Begins the tail of a message that says which reading would explain a failure. */
-#define DIAGNOSIS_MARK "; this is the reading "
+#define DIAGNOSIS_MARK "; this would follow from the reading "
 
 /* Whether two messages are the same but for such tails, which follow the model of the day. */
 bool same_failure(const char *one, const char *other);

@@ -1,6 +1,7 @@
 #include "runner/cause/case_numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 case_numbers cases_with(const struct facts *facts, const case_numbers *cases, struct trait trait)
 {
@@ -30,12 +31,31 @@ void take_out(case_numbers *left, const case_numbers *taken)
     left->count = kept;
 }
 
-bool are_mostly_programs(const struct facts *facts, const case_numbers *cases)
+/* It is not every nth, for a sweep has a period. */
+case_numbers sample_of(struct facts *facts, const case_numbers *cases, size_t stride,
+                       unsigned details)
+{
+    case_numbers sample = {0};
+    for (size_t first = 0; first < cases->count; first += stride) {
+        size_t run = cases->count - first < stride ? cases->count - first : stride;
+        uint32_t number = cases->items[first + (first * UINT64_C(0x9e3779b97f4a7c15) >> 40) % run];
+        APPEND(sample) = number;
+        gather_facts(facts, number, details);
+    }
+    return sample;
+}
+
+bool needs_history(const struct case_result *result)
+{
+    return result->status == STATUS_ERROR && strstr(result->finding->message, "is right alone");
+}
+
+double share_of_programs(const struct facts *facts, const case_numbers *cases)
 {
     size_t programs = 0;
     for (size_t i = 0; i < cases->count; i++)
-        programs += facts->tests[cases->items[i]] && facts->tests[cases->items[i]]->program;
-    return 5 * programs >= 4 * cases->count;
+        programs += is_program(facts, cases->items[i]);
+    return programs ? (double)programs / (double)cases->count : 0;
 }
 
 bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject)

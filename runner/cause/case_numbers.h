@@ -3,6 +3,7 @@
 #define RUNNER_CAUSE_CASE_NUMBERS_H
 
 #include "runner/cause/facts.h"
+#include "suite/suite.h"
 
 typedef LIST(uint32_t) case_numbers;
 
@@ -12,7 +13,19 @@ case_numbers cases_with(const struct facts *facts, const case_numbers *cases, st
 /* Both lists are in order. */
 void take_out(case_numbers *left, const case_numbers *taken);
 
-bool are_mostly_programs(const struct facts *facts, const case_numbers *cases);
+/* One case in `stride`, with its facts of these details. */
+case_numbers sample_of(struct facts *facts, const case_numbers *cases, size_t stride,
+                       unsigned details);
+
+static inline bool is_program(const struct facts *facts, uint32_t number)
+{
+    return facts->tests[number] && facts->tests[number]->program;
+}
+
+/* Whether the case went wrong only after others in its image. */
+bool needs_history(const struct case_result *result);
+
+double share_of_programs(const struct facts *facts, const case_numbers *cases);
 
 /* Whether the case steps the subject, or one of the group. */
 bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);

@@ -4,17 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reports/readings.h"
 #include "runner/cause/analysis.h"
 #include "runner/cause/clusters.h"
+#include "runner/cause/readings.h"
 #include "support/secrets.h"
 
-enum {
-    MOST_STATED_CAUSES = 40,
-    FAILURES_WITH_SOURCES = 200,
-    CAUSES_WITH_NEIGHBOURS = 20,
-    LOOKALIKE_RATIO = 3
-};
+enum { MOST_STATED_CAUSES = 40, FAILURES_WITH_SOURCES = 200, CAUSES_WITH_NEIGHBOURS = 20 };
 
 static char *sentence(char *text)
 {
@@ -32,21 +27,6 @@ static char *outline_of(const char *message)
     return sentence(text);
 }
 
-/* A diagnosis, without the evidence that it gives in brackets. */
-static char *reading_title(const char *diagnosis)
-{
-    char *title = format("The core takes the reading %s", diagnosis), *end = title;
-    int depth = 0;
-    for (const char *at = title; *at; at++) {
-        depth += *at == '(';
-        if (!depth && !(at[0] == ' ' && at[1] == '('))
-            *end++ = *at;
-        depth -= *at == ')' && depth;
-    }
-    *end = '\0';
-    return title;
-}
-
 /* NULL for a failure whose cause must be searched for. */
 static char *stated_cause(const struct analysis *analysis, size_t at)
 {
@@ -57,24 +37,25 @@ static char *stated_cause(const struct analysis *analysis, size_t at)
         return copy_text(analysis->lacking[at] - 1 == NO_INSTRUCTION
                              ? "The target cannot step a word that is no instruction"
                              : "The target lacks instructions");
-    if (contradicts_others(result))
-        return format("The core takes both sides of erratum %u",
-                      erratum_info(__builtin_ctzll(errata_shown(result))).number);
-    const char *reading = strstr(result->finding->message, DIAGNOSIS_MARK);
-    if (reading)
-        return reading_title(reading + strlen(DIAGNOSIS_MARK));
     bool is_searched =
         result->status == STATUS_FAIL || (result->status == STATUS_ERROR && analysis->has_pass);
     return is_searched ? NULL : outline_of(result->finding->message);
 }
 
+/* A case that is right alone would pass if it were run again. */
+static bool is_better_example(const struct analysis *analysis, size_t one, size_t other)
+{
+    const struct case_result *results = analysis->report->cases;
+    if (needs_history(&results[one]) != needs_history(&results[other]))
+        return needs_history(&results[other]);
+    return analysis->cases[one] && analysis->cases[other] &&
+           analysis->cases[one]->action_count < analysis->cases[other]->action_count;
+}
+
 static void add_to_cause(struct analysis *analysis, size_t at, size_t number)
 {
     struct likely_cause *cause = &analysis->report->causes.items[number];
-    const struct test_case *test = analysis->cases[at];
-    const struct test_case *smallest =
-        cause->failures ? analysis->cases[cause->smallest_failure] : NULL;
-    if (!cause->failures++ || (test && smallest && test->action_count < smallest->action_count))
+    if (!cause->failures++ || is_better_example(analysis, at, cause->smallest_failure))
         cause->smallest_failure = at;
     analysis->report->cases[at].cause = number + 1;
 }
@@ -119,7 +100,7 @@ static int64_t nearest_pass(struct facts *facts, size_t failure)
     for (size_t i = own->vector; i < report->case_count && facts->cases[i].vector == own->vector;
          i++)
         if (i == failure || report->cases[i].status == STATUS_PASS)
-            gather_facts(facts, i, EVERY_DETAIL);
+            gather_facts(facts, i, STEP_DETAILS | own->details);
     bool *has = allocate(facts->numbering.keys.count, sizeof *has);
     for (size_t at = own->first; at < own->end; at++)
         has[facts->of_cases.items[at]] = true;
@@ -127,7 +108,7 @@ static int64_t nearest_pass(struct facts *facts, size_t failure)
     double best = 0;
     for (size_t i = 0; i < report->case_count; i++) {
         const struct case_facts *other = &facts->cases[i];
-        if (other->details != EVERY_DETAIL || report->cases[i].status != STATUS_PASS)
+        if (other->details != own->details || report->cases[i].status != STATUS_PASS)
             continue;
         size_t shared = 0, all = own->end - own->first + other->end - other->first;
         for (size_t at = other->first; at < other->end; at++)
@@ -159,39 +140,16 @@ static void add_cluster(struct analysis *analysis, struct facts *facts,
     cause->nearest_pass = with_neighbour ? nearest_pass(facts, cause->smallest_failure) : -1;
 }
 
-/* Another bug can look like a reading in a few of the cases that it fails. */
-static void take_lookalikes(struct analysis *analysis, struct facts *facts,
-                            const struct cluster *cluster, const case_numbers *of_readings)
-{
-    unsigned subject = cluster->named.items[0]->trait.subject;
-    if (LOOKALIKE_RATIO * of_readings->count > cluster->failures.count)
-        return;
-    for (size_t i = 0; i < of_readings->count; i++) {
-        struct case_result *result = &analysis->report->cases[of_readings->items[i]];
-        gather_facts(facts, of_readings->items[i], EVERY_DETAIL);
-        if (result->cause || subject == ANY_SUBJECT ||
-            !case_has_subject(facts, of_readings->items[i], subject))
-            continue;
-        result->blamed = blamed_in(facts, cluster, of_readings->items[i]);
-        add_to_cause(analysis, of_readings->items[i], analysis->report->causes.count - 1);
-    }
-}
-
-static void search_for_causes(struct analysis *analysis, const bool *is_failure,
-                              const case_numbers *of_readings)
+static void search_for_causes(struct analysis *analysis, const bool *is_failure)
 {
     struct facts facts;
     begin_facts(&facts, analysis->report, analysis->cases);
     rule_list rules = find_rules(&facts, is_failure);
     cluster_list clusters = cluster_rules(&rules, &facts, analysis->report);
-    for (size_t i = 0; i < clusters.count; i++) {
+    for (size_t i = 0; i < clusters.count; i++)
         add_cluster(analysis, &facts, &clusters.items[i], i < CAUSES_WITH_NEIGHBOURS);
-        take_lookalikes(analysis, &facts, &clusters.items[i], of_readings);
-    }
     clusters_free(&clusters);
-    for (size_t i = 0; i < rules.count; i++)
-        free(rules.items[i].failures.items);
-    free(rules.items);
+    rules_free(&rules);
     facts_free(&facts);
 }
 
@@ -262,27 +220,21 @@ void find_causes(struct analysis *analysis)
 {
     struct report *report = analysis->report;
     bool *is_failure = allocate(report->case_count, sizeof *is_failure);
-    case_numbers of_readings = {0};
+    char **titles = allocate(report->case_count, sizeof *titles);
     for (size_t at = 0; at < report->case_count; at++) {
         report->cases[at].cause = 0;
         report->cases[at].blamed = NULL;
-        char *title = blocks_pass(&report->cases[at]) ? stated_cause(analysis, at) : NULL;
-        is_failure[at] = blocks_pass(&report->cases[at]) && !title;
-        if (title && report->cases[at].status == STATUS_FAIL && !analysis->lacking[at] &&
-            report->cases[at].exemption != EXEMPTION_STALE) {
-            APPEND(of_readings) = at;
-            free(title);
-        } else if (title) {
-            add_stated(analysis, at, title);
-        }
+        titles[at] = blocks_pass(&report->cases[at]) ? stated_cause(analysis, at) : NULL;
+    }
+    blame_readings(report, analysis->cases, titles);
+    for (size_t at = 0; at < report->case_count; at++) {
+        is_failure[at] = blocks_pass(&report->cases[at]) && !titles[at];
+        if (titles[at])
+            add_stated(analysis, at, titles[at]);
     }
     if (memchr(is_failure, true, report->case_count))
-        search_for_causes(analysis, is_failure, &of_readings);
-    for (size_t i = 0; i < of_readings.count; i++)
-        if (!report->cases[of_readings.items[i]].cause)
-            add_stated(analysis, of_readings.items[i],
-                       stated_cause(analysis, of_readings.items[i]));
-    free(of_readings.items);
+        search_for_causes(analysis, is_failure);
+    free(titles);
     free(is_failure);
     put_best_first(report);
     show_sources(analysis);

@@ -88,7 +88,7 @@ static bool are_one_bug(const struct joiner *self, size_t first, size_t second)
     if (is_by_label(one) && is_by_label(other) && vector_of(self, first) == vector_of(self, second))
         return true;
     if (is_hazard(one) && is_hazard(other))
-        return one.other == other.other || one.value == other.value;
+        return one.which == other.which || (one.other == other.other && one.other != ANY_SUBJECT);
     return are_akin(one.subject, other.subject) || share_a_field(one, other) ||
            share_a_field(one, self->rules->items[second].narrowing) ||
            (!is_plain(one) && same_detail(one, other)) ||
@@ -116,9 +116,16 @@ static bool strays_from(const struct joiner *self, size_t first, size_t second)
     const struct rule *earlier = &self->rules->items[first], *rule = &self->rules->items[second];
     bool is_poor =
         failing_share(rule) < 0.5 || is_by_label(rule->trait) || rule->failures.count <= 2;
-    /* A pipeline's bug also shows in programs that are about something else. */
-    if (is_poor && are_mostly_programs(self->facts, &rule->failures) &&
-        (is_hazard(earlier->trait) || are_mostly_programs(self->facts, &earlier->failures)))
+    /* A vector's name is no sign of a bug of its own, if another rule is about what it steps. */
+    if (is_by_label(earlier->trait) != is_by_label(rule->trait)) {
+        const struct rule *label = is_by_label(rule->trait) ? rule : earlier;
+        unsigned subject = (label == rule ? earlier : rule)->trait.subject;
+        if (subject != ANY_SUBJECT && most_have(self, label, subject))
+            return true;
+    }
+    /* A pipeline's bug also shows in cases that are about something else. */
+    if (is_poor &&
+        (is_hazard(earlier->trait) || share_of_programs(self->facts, &earlier->failures) >= 0.8))
         return true;
     return is_poor && STRAY_RATIO * rule->failures.count <= earlier->failures.count &&
            most_have(self, rule, earlier->trait.subject);
@@ -186,7 +193,7 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
 {
     struct trait second = rule->narrowing;
     if (is_by_label(rule->trait)) {
-        put_scenario(stream, self->facts, rule);
+        put_scenario(stream, self->facts, rule->example);
         return;
     }
     put_subjects(stream, &rule, 1);
@@ -250,6 +257,10 @@ static struct cluster gather_cluster(const struct joiner *self, size_t first)
     }
     cluster.title = title_of(self, &cluster);
     cluster.symptom = shared_symptom(self->report, &cluster.failures);
+    for (size_t i = first; i < self->rules->count; i++)
+        for (size_t k = 0; self->cluster_of[i] == first && k < self->rules->items[i].victims.count;
+             k++)
+            APPEND(cluster.failures) = self->rules->items[i].victims.items[k];
     return cluster;
 }
 

@@ -7,14 +7,12 @@
 #include "isa/bits.h"
 #include "isa/float_format.h"
 #include "isa/system_register.h"
+#include "runner/cause/replay.h"
 #include "runner/select/walk.h"
 
 enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHORTEST_WORD = 4 };
 
-/* A longer program goes round its loops, so after this only its tile blocks count. */
-enum { MOST_STEPS = 4096 };
-
-enum { REGISTER_SP = 1, REGISTER_RA = 10, FLOAT_FLAGS = 5 };
+enum { FLOAT_FLAGS = 5, ROUNDING_BITS = 3 };
 
 struct gatherer {
     struct facts *facts;
@@ -28,7 +26,9 @@ struct gatherer {
     unsigned computer; /* the last subject that could raise a flag, or 0 */
     enum data_type result_type;
     unsigned results_classed;
-    uint16_t recent[FARTHEST_DEPENDENCE]; /* subjects, by step */
+    unsigned rounding; /* as a step has set it in CORE_STATE */
+    unsigned stepped;  /* the subject of the latest step */
+    struct replayer *replayer;
     struct {
         uint64_t key;
         uint32_t stamp;
@@ -86,7 +86,8 @@ static unsigned classes_of(uint64_t value, enum data_type type)
     if (number.kind == FLOAT_ZERO)
         return 1 << VALUE_ZERO | number.negative << VALUE_NEGATIVE_ZERO;
     return number.negative << VALUE_NEGATIVE | (number.kind == FLOAT_INFINITE) << VALUE_INFINITE |
-           !(number.rank >> float_format(type)->fraction_bits) << VALUE_SUBNORMAL;
+           !(number.rank >> float_format(type)->fraction_bits) << VALUE_SUBNORMAL |
+           (number.rank == float_format(type)->largest_rank) << VALUE_LARGEST;
 }
 
 static void add_classes(struct gatherer *self, struct trait trait, unsigned classes)
@@ -184,32 +185,6 @@ static void add_word(struct gatherer *self, unsigned subject)
         add_registers(self, subject);
 }
 
-static void add_dependence(struct gatherer *self, unsigned subject, unsigned field,
-                           unsigned selector)
-{
-    const struct walked_register *source = &self->walk.registers[selector];
-    unsigned distance = self->walk.step - source->written_at;
-    if (!source->writer || distance > FARTHEST_DEPENDENCE)
-        return;
-    unsigned producer = mnemonic_part(source->writer), through = selector < GPR_COUNT ? THROUGH_GPR
-                                                                 : selector < NEWEST_OF_U
-                                                                     ? THROUGH_T
-                                                                     : THROUGH_U;
-    if (!is_new(self, ~((uint64_t)subject << 40 | (uint64_t)producer << 24 | field << 8 | through |
-                        distance)))
-        return;
-    ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producer, distance);
-    ADD(self, subject, DETAIL_DEPENDS, field, producer, distance);
-    const unsigned producers[] = {timing_group(producer), ANY_SUBJECT};
-    for (size_t i = 0; i < COUNT_OF(producers); i++) {
-        ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], 0);
-        ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], distance);
-        ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], distance | through);
-        ADD(self, subject, DETAIL_DEPENDS, field, producers[i], 0);
-        ADD(self, subject, DETAIL_DEPENDS, field, producers[i], distance);
-    }
-}
-
 static void add_operands(struct gatherer *self, unsigned subject)
 {
     const struct form *form = self->walk.form;
@@ -221,7 +196,6 @@ static void add_operands(struct gatherer *self, unsigned subject)
             continue;
         unsigned selector = field_bits(field, word) % WALK_REGISTERS;
         const struct walked_register *source = &self->walk.registers[selector];
-        add_dependence(self, subject, field->name, selector);
         if (!source->is_known || form->family == FAMILY_CMD)
             continue;
         unsigned classes = classes_of(source->value, scalar_type(form, word));
@@ -230,41 +204,6 @@ static void add_operands(struct gatherer *self, unsigned subject)
         add_circumstance(self, subject, WITH_EQUAL_OPERANDS,
                          earlier && earlier->value == source->value);
         earlier = source;
-    }
-    if (form_is(form, FORM_READS_T1))
-        add_dependence(self, subject, FIELD_SrcL, NEWEST_OF_T);
-    if (form_reads_return_address(form, word))
-        add_dependence(self, subject, IMPLIED_RA, REGISTER_RA);
-    if (form_is(form, FORM_MOVES_FRAME))
-        add_dependence(self, subject, IMPLIED_SP, REGISTER_SP);
-}
-
-static void add_neighbour(struct gatherer *self, struct trait trait)
-{
-    if (!is_new(self, ~((uint64_t)trait.subject << 40 | (uint64_t)trait.other << 24 |
-                        trait.detail << 16 | trait.value)))
-        return;
-    add(self, trait);
-    trait.value = 0;
-    add(self, trait);
-}
-
-static void add_neighbours(struct gatherer *self, unsigned subject)
-{
-    const struct case_walk *walk = &self->walk;
-    for (unsigned distance = 1; distance < FARTHEST_DEPENDENCE && distance <= walk->step;
-         distance++) {
-        unsigned earlier = self->recent[(walk->step - distance) % FARTHEST_DEPENDENCE];
-        add_neighbour(self,
-                      (struct trait){subject, DETAIL_FOLLOWS, 0, timing_group(earlier), distance});
-    }
-    uint8_t destinations[2];
-    for (unsigned i = form_destinations(walk->form, walk->action->value, destinations); i--;) {
-        const struct walked_register *old = &walk->registers[destinations[i] % WALK_REGISTERS];
-        unsigned distance = walk->step - old->written_at;
-        if (destinations[i] < GPR_COUNT && old->writer && distance <= FARTHEST_DEPENDENCE)
-            add_neighbour(self, (struct trait){subject, DETAIL_OVERWRITES, 0,
-                                               timing_group(mnemonic_part(old->writer)), distance});
     }
 }
 
@@ -307,22 +246,46 @@ static void add_block(struct gatherer *self)
         self->computer = subject;
 }
 
+/* The instruction that sets a rounding mode is a bystander to the one that uses it. */
+static void add_rounding(struct gatherer *self, unsigned subject)
+{
+    const struct case_walk *walk = &self->walk;
+    uint64_t word = walk->action->value;
+    if (walk->form->family == FAMILY_FSU && self->rounding)
+        ADD(self, subject, DETAIL_ROUNDING, .value = self->rounding);
+    if (form_is(walk->form, FORM_WRITES_SSR) &&
+        form_system_register(walk->form, word) == SSR_CORE_STATE)
+        self->rounding =
+            walk->registers[form_value(walk->form, word, FIELD_SrcL) % WALK_REGISTERS].value >>
+                CORE_STATE_ROUNDING &
+            low_bits(ROUNDING_BITS);
+}
+
+/* Whether the step at hand reads what an earlier one raised. */
+static bool only_shows_flags(const struct gatherer *self)
+{
+    const struct case_walk *walk = &self->walk;
+    return self->computer && walk->action != self->decider && form_is(walk->form, FORM_READS_SSR) &&
+           !form_is(walk->form, FORM_WRITES_SSR) &&
+           form_system_register(walk->form, walk->action->value) == SSR_CORE_STATE;
+}
+
 static void add_step(struct gatherer *self)
 {
     const struct case_walk *walk = &self->walk;
     const struct action *exec = walk->action;
     unsigned subject = walk->form ? mnemonic_part(walk->form) : NO_INSTRUCTION;
     bool is_scalar = walk->form && walk->form->family != FAMILY_CMD;
+    if (only_shows_flags(self))
+        return;
     if (!walk->form || !wants(self, DETAIL_FORM, DETAIL_CIRCUMSTANCE))
         add_outcome(self, subject);
     else if (is_new(self, exec->value * FAULT_COUNT + exec->fault))
         add_word(self, subject);
-    if (walk->form && (wants(self, DETAIL_CIRCUMSTANCE, DETAIL_OPERAND) ||
-                       wants(self, DETAIL_DEPENDS, DETAIL_DEPENDS)))
+    if (walk->form && wants(self, DETAIL_CIRCUMSTANCE, DETAIL_OPERAND))
         add_operands(self, subject);
-    if (walk->form && wants(self, DETAIL_OVERWRITES, DETAIL_FOLLOWS) &&
-        (is_scalar || !(walk->block.operation || form_starts_tile_block(walk->form))))
-        add_neighbours(self, subject);
+    if (walk->form)
+        add_rounding(self, subject);
     if (walk_commits(walk)) {
         add_block(self);
     } else if (exec->fault ||
@@ -332,12 +295,9 @@ static void add_step(struct gatherer *self)
         self->result_type =
             is_scalar && !converts ? scalar_type(walk->form, exec->value) : TYPE_NONE;
     }
-    self->recent[walk->step % FARTHEST_DEPENDENCE] = subject;
+    self->stepped = subject;
     if (is_scalar && walk->form->family == FAMILY_FSU)
         self->computer = subject;
-    if (form_is(walk->form, FORM_SETS_RETURN | FORM_MOVES_FRAME) && !exec->fault)
-        self->walk.registers[form_is(walk->form, FORM_SETS_RETURN) ? REGISTER_RA : REGISTER_SP] =
-            (struct walked_register){.writer = walk->form, .written_at = walk->step};
 }
 
 /* If the check is of the flags in CORE_STATE: each of them, or for a failure the wrong ones. */
@@ -372,11 +332,12 @@ static void add_check(struct gatherer *self)
 static void add_actions(struct gatherer *self, const struct test_case *test)
 {
     self->maker = ANY_SUBJECT;
-    self->computer = 0;
+    self->computer = self->rounding = 0;
     self->result_type = TYPE_NONE;
     self->results_classed = 0;
     for (begin_walk(&self->walk, test); walk_on(&self->walk);) {
         const struct action *action = self->walk.action;
+        /* So far into a program, only its tile blocks count. */
         if (self->walk.step >= MOST_STEPS && action != self->decider && !walk_commits(&self->walk))
             continue;
         if (action->kind == ACTION_EXEC)
@@ -384,10 +345,7 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
         else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
             add_check(self);
         if (action == self->decider && action->kind == ACTION_EXEC)
-            self->of_case->trapping =
-                1 + (walk_commits(&self->walk)
-                         ? self->maker
-                         : self->recent[self->walk.step % FARTHEST_DEPENDENCE]);
+            self->of_case->trapping = 1 + (walk_commits(&self->walk) ? self->maker : self->stepped);
         if (action == self->decider)
             break;
     }
@@ -407,20 +365,10 @@ static struct word next_word(const char *text)
     return (struct word){text, length};
 }
 
-static void add_name_word(struct gatherer *self, struct trait trait, struct word word, uint64_t key)
+/* The steps say more than any word but a plain one. */
+static void add_name(struct gatherer *self, const char *name)
 {
     struct facts *facts = self->facts;
-    uint32_t number = number_of(&facts->word_numbering, key);
-    if (number == facts->words.count)
-        APPEND(facts->words) = word;
-    trait.other = number >> 16;
-    trait.value = number & 0xffff;
-    add(self, trait);
-}
-
-/* Outside programs, the steps say more than any word but a plain one. */
-static void add_name(struct gatherer *self, const char *name, bool is_program)
-{
     for (struct word word = next_word(name); word.length;
          word = next_word(word.text + word.length)) {
         uint64_t hash = 0;
@@ -429,14 +377,20 @@ static void add_name(struct gatherer *self, const char *name, bool is_program)
             hash = hash * 131 + (unsigned char)word.text[i];
             lower += islower((unsigned char)word.text[i]) != 0;
         }
-        if (lower == word.length ? lower < SHORTEST_WORD : !is_program)
+        if (lower != word.length || lower < SHORTEST_WORD)
             continue;
-        add_name_word(self, (struct trait){ANY_SUBJECT, DETAIL_NAMED, is_program, 0, 0}, word,
-                      hash);
-        if (is_program)
-            add_name_word(self, (struct trait){ANY_SUBJECT, DETAIL_SCENARIO, true, 0, 0}, word,
-                          hash ^ (self->of_case->vector + UINT64_C(1)) << 40);
+        uint32_t number = number_of(&facts->word_numbering, hash);
+        if (number == facts->words.count)
+            APPEND(facts->words) = word;
+        ADD(self, ANY_SUBJECT, DETAIL_NAMED, 0, number >> 16, number & 0xffff);
     }
+}
+
+static void add_hazards(struct gatherer *self, const struct test_case *test)
+{
+    const trait_list *hazards = replay_hazards(self->replayer, test, self->decider);
+    for (size_t i = 0; i < hazards->count; i++)
+        record(self, hazards->items[i]);
 }
 
 /* All that a stored report says of a case whose vector is not at hand. */
@@ -466,6 +420,7 @@ void begin_facts(struct facts *facts, const struct report *report,
     *facts = (struct facts){report, tests, allocate(report->case_count, sizeof *facts->cases),
                             .gatherer = allocate(1, sizeof *facts->gatherer)};
     facts->gatherer->facts = facts;
+    facts->gatherer->replayer = open_replayer();
     for (size_t i = 1; i < report->case_count; i++)
         facts->cases[i].vector =
             report->cases[i].vector == report->cases[i - 1].vector ? facts->cases[i - 1].vector : i;
@@ -483,17 +438,17 @@ void gather_facts(struct facts *facts, uint32_t number, unsigned details)
     of_case->details = details;
     of_case->first = facts->of_cases.count;
     self->stamp++;
-    bool is_program = test && test->program;
-    ADD(self, ANY_SUBJECT, DETAIL_VECTOR, is_program, of_case->vector >> 16,
-        of_case->vector & 0xffff);
-    if (wants(self, DETAIL_NAMED, DETAIL_SCENARIO))
-        add_name(self, result->name, is_program);
+    ADD(self, ANY_SUBJECT, DETAIL_VECTOR, 0, of_case->vector >> 16, of_case->vector & 0xffff);
+    if (wants(self, DETAIL_NAMED, DETAIL_NAMED))
+        add_name(self, result->name);
     self->finding = result->finding;
     self->decider = test && result->finding ? deciding_action(test, result->finding) : NULL;
     if (test)
         add_actions(self, test);
     else
         add_labels(self, result->vector);
+    if (test && wants(self, DETAIL_HAZARD, DETAIL_HAZARD))
+        add_hazards(self, test);
     of_case->end = facts->of_cases.count;
 }
 
@@ -505,5 +460,6 @@ void facts_free(struct facts *facts)
     free(facts->cases);
     free(facts->words.items);
     free(facts->gatherer->last_stamp.items);
+    close_replayer(facts->gatherer->replayer);
     free(facts->gatherer);
 }

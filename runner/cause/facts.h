@@ -16,6 +16,7 @@ uint32_t number_of(struct numbering *numbering, uint64_t key);
 void numbering_free(struct numbering *numbering);
 
 uint32_t number_trait(struct numbering *numbering, struct trait trait);
+int64_t find_trait(const struct numbering *numbering, struct trait trait); /* or -1 */
 struct trait trait_at(const struct numbering *numbering, uint32_t number);
 
 struct word {
@@ -23,8 +24,8 @@ struct word {
     int length;
 };
 
-/* A bit for each enum detail. */
-enum { EVERY_DETAIL = (1 << DETAIL_COUNT) - 1 };
+/* A bit for each enum detail but the hazards, which cost most. */
+enum { STEP_DETAILS = (1 << DETAIL_COUNT) - 1 - (1 << DETAIL_HAZARD) };
 
 struct case_facts {
     uint32_t first, end; /* in `of_cases` */

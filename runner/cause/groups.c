@@ -1,20 +1,23 @@
 /* Sets of instructions that are likely to share hardware, and so a bug. */
 #include <string.h>
 
-#include "runner/cause/trait.h"
+#include "runner/cause/hazard.h"
 
-enum { SCALAR = 0x7e, TILE = 0x780, MOST_OPERATIONS = 4 };
+enum { SCALAR = 0x7e, TILE = 0x780, MOST_OPERATIONS = 4, MOST_PARTS = 8, TIMING_GROUPS = 26 };
 #define IN(feature) (1 << FEATURE_##feature)
+#define OP(name) (FIRST_OPERATION + TILE_OP_##name)
 
 /* A member is in one of the features. Where they are given, it has one of the properties, does
- * one of the operations, and has the length. The families and engines come first, in the order of
- * enum feature. */
+ * one of the operations, has the length, and is one of the parts. The families and engines come
+ * first, in the order of enum feature. The members of each of the first TIMING_GROUPS are likely to
+ * go through a pipeline alike. */
 static const struct group {
     const char *name;
     unsigned features;
     uint64_t properties; /* those of forms or of tile operations, as the features say */
     uint8_t operations[MOST_OPERATIONS];
     uint8_t length;
+    uint16_t parts[MOST_PARTS];
 } groups[] = {
     {"a block command", IN(COMMANDS), .properties = 0},
     {"an integer instruction", IN(ALU), .properties = 0},
@@ -27,20 +30,26 @@ static const struct group {
     {"an SFU operation", IN(SFU), .properties = 0},
     {"a TLSU operation", IN(TLSU), .properties = 0},
     {"a matrix product", IN(CUBE), .properties = 0},
-    {"a load", IN(AGU) | IN(AMO), .properties = FORM_LOADS},
+    {"an instruction that reads memory", SCALAR | IN(COMMANDS), .properties = FORM_LOADS},
+    {"a load", IN(AGU), .properties = FORM_LOADS},
     {"a store", IN(AGU), .properties = FORM_STORES},
     {"a multiplication", IN(ALU), .operations = {BASIC_MUL, BASIC_MULU, BASIC_MADD}},
     {"a division", IN(ALU), .operations = {BASIC_DIV, BASIC_DIVU, BASIC_REM, BASIC_REMU}},
+    {"a multiplication or division", IN(ALU), .properties = FORM_MULTIPLIES_OR_DIVIDES},
+    {"a block start or stop", IN(COMMANDS), .properties = FORM_COMMITS_BLOCK},
     {"a block start", IN(COMMANDS), .properties = FORM_STARTS_BLOCK},
     {"a block stop", IN(COMMANDS), .properties = FORM_STOPS_BLOCK},
     {"a frame command", IN(COMMANDS), .properties = FORM_MOVES_FRAME},
     {"a SETC condition", IN(BRU), .properties = FORM_SETS_CONDITION},
     {"a jump", IN(BRU), .properties = FORM_JUMPS},
     {"a system register access", IN(SYS), .properties = FORM_ACCESSES_SSR},
-#define TIMING_GROUPS 21
+    {"a write of a block's target", IN(BRU), .properties = FORM_SETS_TARGET},
+    {"a sign-extending load", IN(AGU), .operations = {BASIC_LB, BASIC_LH, BASIC_LW}},
     {"a tile operation", TILE, .properties = 0},
     {"a VEC or SFU operation", IN(VEC) | IN(SFU), .properties = 0},
     {"a header command", IN(COMMANDS), .properties = FORM_IN_HEADER},
+    {"the start of a tile block", IN(COMMANDS), .properties = FORM_STARTS_TILE_BLOCK},
+    {"TLOAD or TSTORE", IN(TLSU), .parts = {OP(TLOAD), OP(TSTORE)}},
     {"a general queue command", IN(COMMANDS), .properties = FORM_USES_GENERAL_QUEUE},
     {"a bulk copy or fill", SCALAR | IN(COMMANDS), .properties = FORM_MOVES_BYTES},
     {"a PC-relative access", IN(AGU), .properties = FORM_PC_RELATIVE},
@@ -72,6 +81,11 @@ static const struct group {
     {"a gather or scatter", TILE, .operations = {BASIC_GATHER, BASIC_SCATTER}},
     {"a sort", TILE, .operations = {BASIC_SORT}},
     {"TEXP or TLOG", TILE, .operations = {BASIC_EXP, BASIC_LOG, BASIC_EXPDIF}},
+    {"a division or reciprocal", TILE | IN(FSU),
+     .parts = {FORM_FDIV, FORM_FRECIP, OP(TDIV), OP(TDIVS), OP(TRECIP), OP(TRSQRT),
+               OP(TROWEXPANDDIV), OP(TCOLEXPANDDIV)}},
+    {"a square root", TILE | IN(FSU), .parts = {FORM_FSQRT, OP(TSQRT), OP(TRSQRT)}},
+    {"an instruction that writes memory", SCALAR | IN(COMMANDS), .properties = FORM_STORES},
     {"an MX product", IN(CUBE), .properties = TILE_SCALED},
     {"a product with a bias", IN(CUBE), .properties = TILE_BIASED},
     {"an accumulating product", IN(CUBE), .properties = TILE_ACCUMULATES},
@@ -98,6 +112,14 @@ enum basic_operation basic_operation_of(unsigned subject)
                                       : BASIC_OWN;
 }
 
+static bool is_listed(unsigned part, const struct group *group)
+{
+    for (size_t i = 0; i < MOST_PARTS && group->parts[i]; i++)
+        if (group->parts[i] == part)
+            return true;
+    return false;
+}
+
 static bool is_member(unsigned part, const struct group *group)
 {
     enum basic_operation operation = basic_operation_of(part);
@@ -105,7 +127,8 @@ static bool is_member(unsigned part, const struct group *group)
            (!group->properties || properties_of(part) & group->properties) &&
            (!group->operations[0] ||
             (operation != BASIC_OWN && memchr(group->operations, operation, MOST_OPERATIONS))) &&
-           (!group->length || forms[part].length == group->length);
+           (!group->length || forms[part].length == group->length) &&
+           (!group->parts[0] || is_listed(part, group));
 }
 
 const uint16_t *groups_of(unsigned subject)
@@ -122,7 +145,8 @@ const uint16_t *groups_of(unsigned subject)
     return found;
 }
 
-bool is_shared_with(struct trait fact, unsigned group)
+/* Whether a fact about an instruction is one about a group that has it, too. */
+static bool is_shared_with(struct trait fact, unsigned group)
 {
     bool of_command = fact.subject < FIRST_OPERATION && forms[fact.subject].family == FAMILY_CMD;
     if (fact.detail == DETAIL_FIELD || fact.detail == DETAIL_FIELD_SET)
@@ -130,27 +154,44 @@ bool is_shared_with(struct trait fact, unsigned group)
     /* Each operation's header is its commands' own fields over again. */
     if (fact.detail >= DETAIL_HEADER && fact.detail <= DETAIL_COMMAND)
         return group != ANY_SUBJECT;
+    if (is_hazard(fact))
+        return group == ANY_SUBJECT || is_timing_group(group);
     return fact.detail != DETAIL_FORM;
+}
+
+size_t implied_traits(struct trait fact, struct trait implied[MOST_IMPLIED])
+{
+    _Static_assert(MOST_IMPLIED >= (MOST_GROUPS_OF_ONE + 1) * MOST_WIDER_HAZARDS, "all fit");
+    implied[0] = fact;
+    size_t own = is_hazard(fact) ? wider_hazards(fact, implied) : 1, count = own;
+    for (const uint16_t *group = groups_of(fact.subject); *group; group++)
+        for (size_t i = 0; i < own && is_shared_with(fact, *group); i++) {
+            implied[count] = implied[i];
+            implied[count++].subject = *group;
+        }
+    return count;
 }
 
 bool implies(struct trait fact, struct trait trait)
 {
-    if (fact.detail != trait.detail || fact.which != trait.which || fact.other != trait.other ||
-        fact.value != trait.value)
+    if (fact.detail != trait.detail || fact.which != trait.which)
         return false;
-    for (const uint16_t *group = groups_of(fact.subject); *group; group++)
-        if (*group == trait.subject)
-            return is_shared_with(fact, *group);
-    return fact.subject == trait.subject;
+    struct trait implied[MOST_IMPLIED];
+    for (size_t i = implied_traits(fact, implied); i--;)
+        if (!memcmp(&implied[i], &trait, sizeof trait))
+            return true;
+    return false;
 }
 
-unsigned timing_group(unsigned subject)
+bool is_timing_group(unsigned group)
 {
-    unsigned narrowest = ANY_SUBJECT;
-    for (const uint16_t *group = groups_of(subject); *group; group++)
-        if (*group < FIRST_GROUP + TIMING_GROUPS)
-            narrowest = *group;
-    return narrowest;
+    return group >= FIRST_GROUP && group < FIRST_GROUP + TIMING_GROUPS;
+}
+
+bool is_slow(unsigned subject)
+{
+    return subject < FIRST_OPERATION && forms[subject].family == FAMILY_ALU &&
+           form_is(&forms[subject], FORM_MULTIPLIES_OR_DIVIDES);
 }
 
 unsigned home_group(unsigned subject)

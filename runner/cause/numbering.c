@@ -42,11 +42,21 @@ void numbering_free(struct numbering *numbering)
 
 _Static_assert(sizeof(struct trait) == sizeof(uint64_t), "a trait is its own key");
 
-uint32_t number_trait(struct numbering *numbering, struct trait trait)
+static uint64_t key_of(struct trait trait)
 {
     uint64_t key;
     memcpy(&key, &trait, sizeof key);
-    return number_of(numbering, key);
+    return key;
+}
+
+uint32_t number_trait(struct numbering *numbering, struct trait trait)
+{
+    return number_of(numbering, key_of(trait));
+}
+
+int64_t find_trait(const struct numbering *numbering, struct trait trait)
+{
+    return numbering->slots ? (int64_t)*slot_of(numbering, key_of(trait)) - 1 : -1;
 }
 
 struct trait trait_at(const struct numbering *numbering, uint32_t number)

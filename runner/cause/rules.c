@@ -3,29 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/cause/programs.h"
+#include "runner/cause/scenario.h"
 #include "runner/cause/search.h"
 
 /* More failures than this are thinned out, and the passes alike, before they are compared. */
 enum { MOST_COMPARED = 2000 };
 
-enum { LONGEST_SHARP_PROGRAM = 150 }; /* in steps */
+enum { MOST_SUSPECTS = 3 };
 
 static size_t stride_for(const case_numbers *failures)
 {
     return 1 + failures->count / MOST_COMPARED;
-}
-
-/* One case in `stride`, with all its facts. It is not every nth, for a sweep has a period. */
-static case_numbers sample_of(struct facts *facts, const case_numbers *cases, size_t stride)
-{
-    case_numbers sample = {0};
-    for (size_t first = 0; first < cases->count; first += stride) {
-        size_t run = cases->count - first < stride ? cases->count - first : stride;
-        uint32_t number = cases->items[first + (first * UINT64_C(0x9e3779b97f4a7c15) >> 40) % run];
-        APPEND(sample) = number;
-        gather_facts(facts, number, EVERY_DETAIL);
-    }
-    return sample;
 }
 
 /* A core that passes next to nothing has no instruction to blame. */
@@ -74,82 +63,140 @@ static void apply_rules(struct facts *facts, rule_list *rules, size_t first, cas
     }
 }
 
-/* How sharply a failure points at its cause. */
-enum focus {
-    FOCUS_SHARP,
-    FOCUS_WIDE,   /* a long program, or a case that is wrong only after others in its image */
-    FOCUS_RANDOM, /* a seeded program, which has some of everything */
-    FOCUS_COUNT
+struct explainer {
+    struct facts *facts;
+    struct bystanders bystanders;
+    case_numbers passes, left;
+    rule_list rules;
 };
 
-static enum focus focus_of(const struct facts *facts, uint32_t number)
+static case_numbers all_but_programs(const struct explainer *self)
 {
-    const struct case_result *result = &facts->report->cases[number];
-    const struct test_case *test = facts->tests[number];
-    if (test && test->program && !strncmp(result->name, "seed ", strlen("seed ")))
-        return FOCUS_RANDOM;
-    return (test && test->program && test->exec_count > LONGEST_SHARP_PROGRAM) ||
-                   (result->status == STATUS_ERROR &&
-                    strstr(result->finding->message, "is right alone"))
-               ? FOCUS_WIDE
-               : FOCUS_SHARP;
+    case_numbers found = {0};
+    for (size_t i = 0; i < self->left.count; i++)
+        if (!is_program(self->facts, self->left.items[i]))
+            APPEND(found) = self->left.items[i];
+    return found;
 }
 
-/* A bug that only programs show is one of timing, and shows in long ones whatever they are about.
- */
-static bool explains_all_programs(const struct facts *facts, const struct rule *rule)
+static void explain_by_steps(struct explainer *self)
 {
-    return is_hazard(rule->trait) || are_mostly_programs(facts, &rule->failures);
+    case_numbers left = all_but_programs(self);
+    if (!left.count)
+        return;
+    take_out(&self->left, &left);
+    size_t stride = stride_for(&left), first = self->rules.count;
+    case_numbers compared = sample_of(self->facts, &self->passes, stride, STEP_DETAILS);
+    while (left.count && self->rules.count < MOST_RULES) {
+        size_t next = self->rules.count;
+        search_for_rules(self->facts, &self->bystanders,
+                         sample_of(self->facts, &left, stride_for(&left), STEP_DETAILS), &compared,
+                         &self->rules);
+        apply_rules(self->facts, &self->rules, next, &left);
+    }
+    for (struct rule *rule = &self->rules.items[first];
+         rule < self->rules.items + self->rules.count; rule++) {
+        rule->passes *= stride;
+        if (is_by_label(rule->trait))
+            rule->example = find_scenario(self->facts, &rule->failures);
+    }
+    apply_rules(self->facts, &self->rules, first, &self->left);
+    if (left.count)
+        APPEND(self->rules) = (struct rule){no_trait, no_trait, left, .passes = self->passes.count};
+    else
+        free(left.items);
+    free(compared.items);
 }
 
-/* Moves failures to the rules so far, and then to new ones. */
-static void explain(struct facts *facts, const struct bystanders *bystanders,
-                    const case_numbers *passes, case_numbers *left, rule_list *rules)
+/* An instruction that fails by itself is told better by the cases that are about it. */
+static bool fails_alone(const struct explainer *self, struct suspect suspect)
 {
-    if (rules->count)
-        apply_rules(facts, rules, 0, left);
-    if (rules->count && explains_all_programs(facts, rules->items)) {
-        for (size_t i = 0; i < left->count; i++)
-            APPEND(rules->items->failures) = left->items[i];
-        left->count = 0;
+    return !is_hazard(suspect.trait) && self->bystanders.accused[suspect.trait.subject] &&
+           suspect.coverage >= 0.7;
+}
+
+static void add_suspect(struct explainer *self, struct suspect suspect)
+{
+    APPEND(self->rules) = (struct rule){.trait = suspect.trait, .narrowing = no_trait};
+    apply_rules(self->facts, &self->rules, self->rules.count - 1, &self->left);
+    struct rule *rule = &self->rules.items[self->rules.count - 1];
+    rule->passes = (size_t)((double)rule->failures.count * (1 / suspect.precision - 1));
+}
+
+/* Takes the programs. */
+static void add_scenario(struct explainer *self)
+{
+    case_numbers programs = self->left;
+    self->left = all_but_programs(self);
+    take_out(&programs, &self->left);
+    struct trait label = {.subject = ANY_SUBJECT, .detail = DETAIL_VECTOR};
+    APPEND(self->rules) =
+        (struct rule){label, no_trait, programs, .example = find_scenario(self->facts, &programs)};
+}
+
+static void explain_by_programs(struct explainer *self, bool may_defer)
+{
+    for (size_t found = 0; share_of_programs(self->facts, &self->left) > 0.5; found++) {
+        struct suspect suspect = find_suspect(self->facts, &self->left);
+        if (may_defer && fails_alone(self, suspect))
+            return;
+        if (found < MOST_SUSPECTS && is_convincing(suspect))
+            add_suspect(self, suspect);
+        else
+            add_scenario(self);
     }
-    while (left->count && rules->count < MOST_RULES) {
-        size_t first = rules->count;
-        search_for_rules(facts, bystanders, sample_of(facts, left, stride_for(left)), passes,
-                         rules);
-        apply_rules(facts, rules, first, left);
-        for (size_t i = first; i < rules->count; i++)
-            rules->items[i].sharpest = rules->items[i].failures.count;
-    }
+}
+
+/* A case that is right alone is only where the harm came to light. If others fail by themselves,
+ * those tell why. */
+static case_numbers take_victims(struct explainer *self)
+{
+    case_numbers victims = {0};
+    for (size_t i = 0; i < self->left.count; i++)
+        if (needs_history(&self->facts->report->cases[self->left.items[i]]))
+            APPEND(victims) = self->left.items[i];
+    if (victims.count == self->left.count)
+        victims.count = 0;
+    take_out(&self->left, &victims);
+    return victims;
+}
+
+static void add_to_largest_rule(rule_list *rules, const case_numbers *cases)
+{
+    struct rule *largest = rules->items;
+    for (size_t i = 1; i < rules->count; i++)
+        if (rules->items[i].failures.count > largest->failures.count)
+            largest = &rules->items[i];
+    for (size_t i = 0; i < cases->count; i++)
+        APPEND(largest->victims) = cases->items[i];
 }
 
 rule_list find_rules(struct facts *facts, const bool *is_failure)
 {
     const struct report *report = facts->report;
-    case_numbers failures[FOCUS_COUNT] = {0}, passes = {0}, unexplained = {0};
+    struct explainer self = {facts, .bystanders = find_bystanders(report, is_failure)};
     for (size_t i = 0; i < report->case_count; i++)
-        if (is_failure[i]) {
-            case_numbers *alike = &failures[focus_of(facts, i)];
-            APPEND(*alike) = i;
-        } else if (report->cases[i].status == STATUS_PASS) {
-            APPEND(passes) = i;
-        }
-    struct bystanders bystanders = find_bystanders(report, is_failure);
-    size_t stride = stride_for(&failures[FOCUS_SHARP]);
-    case_numbers compared = sample_of(facts, &passes, stride);
-    rule_list rules = {0};
-    for (case_numbers *left = failures; left < failures + FOCUS_COUNT; left++) {
-        explain(facts, &bystanders, &compared, left, &rules);
-        for (size_t i = 0; i < left->count; i++)
-            APPEND(unexplained) = left->items[i];
-        free(left->items);
+        if (is_failure[i])
+            APPEND(self.left) = i;
+        else if (report->cases[i].status == STATUS_PASS)
+            APPEND(self.passes) = i;
+    case_numbers victims = take_victims(&self);
+    explain_by_programs(&self, true);
+    explain_by_steps(&self);
+    explain_by_programs(&self, false);
+    join_if_hopeless(&self.rules, self.passes.count);
+    add_to_largest_rule(&self.rules, &victims);
+    free(victims.items);
+    free(self.left.items);
+    free(self.passes.items);
+    return self.rules;
+}
+
+void rules_free(rule_list *rules)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        free(rules->items[i].failures.items);
+        free(rules->items[i].victims.items);
     }
-    for (size_t i = 0; i < rules.count; i++)
-        rules.items[i].passes *= stride;
-    if (unexplained.count)
-        APPEND(rules) = (struct rule){no_trait, no_trait, unexplained, .passes = passes.count};
-    join_if_hopeless(&rules, passes.count);
-    free(compared.items);
-    free(passes.items);
-    return rules;
+    free(rules->items);
 }

@@ -10,8 +10,9 @@ struct rule {
     struct trait trait;
     struct trait narrowing; /* a second that its cases have; DETAIL_NONE of ANY_SUBJECT if none */
     case_numbers failures;
-    size_t passes;   /* that have the traits too */
-    size_t sharpest; /* so many of the first failures chose the traits */
+    case_numbers victims; /* that are right alone, and go with it for want of a better */
+    size_t passes;        /* that have the traits too */
+    uint32_t example;     /* with DETAIL_VECTOR: the failure that its title names */
     /* If most of the trait's group is sound, the few instructions that are not; or none. */
     uint16_t members[MOST_MEMBERS];
     size_t member_count;
@@ -26,5 +27,7 @@ static inline bool is_narrowed(const struct rule *rule)
 
 /* Each failure goes to one rule. Those past the last worth naming go to one of no trait. */
 rule_list find_rules(struct facts *facts, const bool *is_failure);
+
+void rules_free(rule_list *rules);
 
 #endif

@@ -1,9 +1,10 @@
 #include "runner/cause/scenario.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 40 };
+enum { MOST_COMPARED = 64 };
 #define SPACES " ,"
 
 static struct word word_at(const char *text)
@@ -20,77 +21,95 @@ static bool has_word(const char *name, struct word wanted)
     return false;
 }
 
-/* The share of the cases whose names have the word; 0 if there are none. */
-static double share_with(const struct report *report, const case_numbers *cases, struct word word)
+/* How many of the others have each word of the name, on average. */
+static double typicality(const struct report *report, const char *name, const case_numbers *others,
+                         size_t stride)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < cases->count; i++)
-        count += has_word(report->cases[cases->items[i]].name, word);
-    return count ? (double)count / (double)cases->count : 0;
-}
-
-/* The first failure's name, with "..." for each run of words that many of the others lack. NULL if
- * what remains is in the names of most of the passes too. The caller frees it. */
-static char *name_pattern(const struct report *report, const case_numbers *failures,
-                          const case_numbers *passes)
-{
-    const char *end = report->cases[failures->items[0]].name;
-    char *pattern;
-    size_t size, words = 0;
-    FILE *stream = allocated(open_memstream(&pattern, &size));
-    bool is_telling = false, was_kept = true;
-    for (struct word word = word_at(end); word.length && words++ < MOST_WORDS;
-         word = word_at(end)) {
-        bool is_kept = share_with(report, failures, word) >= 0.8;
-        if (is_kept || was_kept)
-            fprintf(stream, "%.*s%.*s", (int)(word.text - end), end, is_kept ? word.length : 3,
-                    is_kept ? word.text : "...");
-        is_telling |= is_kept && share_with(report, passes, word) < 0.75;
-        was_kept = is_kept;
-        end = word.text + word.length;
+    size_t shared = 0, words = 0;
+    for (struct word word = word_at(name); word.length; word = word_at(word.text + word.length)) {
+        words++;
+        for (size_t i = 0; i < others->count; i += stride)
+            shared += has_word(report->cases[others->items[i]].name, word);
     }
-    fclose(stream);
-    if (is_telling)
-        return pattern;
-    free(pattern);
-    return NULL;
+    return words ? (double)shared / (double)words : 0;
 }
 
-static void put_vector(FILE *stream, const struct facts *facts, uint32_t failure)
+static uint32_t most_typical(const struct report *report, const case_numbers *failures)
 {
-    const struct report *report = facts->report;
-    const struct vector_info *vector = report->cases[failure].vector;
-    size_t length = strlen(vector->summary);
+    size_t stride = 1 + failures->count / MOST_COMPARED;
+    uint32_t best = failures->items[0];
+    double most = 0;
+    for (size_t i = 0; i < failures->count; i += stride) {
+        double own = typicality(report, report->cases[failures->items[i]].name, failures, stride);
+        if (own > most) {
+            most = own;
+            best = failures->items[i];
+        }
+    }
+    return best;
+}
+
+static size_t cases_in_vector(const struct facts *facts, uint32_t number)
+{
+    size_t first = facts->cases[number].vector, end = number;
+    while (end < facts->report->case_count && facts->cases[end].vector == first)
+        end++;
+    return end - first;
+}
+
+/* The words of a program, not its steps: a short loop is about one thing, however often it runs. */
+static double breadth_of(const struct test_case *test)
+{
+    struct numbering words = {0};
+    for (uint32_t i = 0; test && i < test->action_count; i++)
+        if (test->actions[i].kind == ACTION_EXEC)
+            number_of(&words, test->actions[i].value);
+    double count = (double)words.keys.count;
+    numbering_free(&words);
+    return count;
+}
+
+/* A vector that was written for a bug fails in a good part of its cases, and those have little
+ * else in them. */
+static double aptness(const struct facts *facts, const case_numbers *failures)
+{
+    double count = (double)failures->count;
+    double all = (double)cases_in_vector(facts, failures->items[0]);
+    double breadth = breadth_of(facts->tests[failures->items[failures->count / 2]]);
+    double score = count / sqrt(all + 4) / (50 + breadth * breadth) * 10;
+    if (!strncmp(facts->report->cases[failures->items[0]].name, "seed ", strlen("seed ")))
+        score /= 10;
+    return score;
+}
+
+uint32_t find_scenario(const struct facts *facts, const case_numbers *failures)
+{
+    case_numbers best = *failures;
+    double best_score = -1;
+    for (size_t first = 0, end = 1; first < failures->count; end++) {
+        if (end < failures->count && facts->cases[failures->items[end]].vector ==
+                                         facts->cases[failures->items[first]].vector)
+            continue;
+        case_numbers own = {failures->items + first, end - first, 0};
+        double score = aptness(facts, &own);
+        if (score > best_score) {
+            best_score = score;
+            best = own;
+        }
+        first = end;
+    }
+    return most_typical(facts->report, &best);
+}
+
+void put_scenario(FILE *stream, const struct facts *facts, uint32_t example)
+{
+    const struct case_result *result = &facts->report->cases[example];
+    const char *summary = result->vector->summary;
+    size_t length = strlen(summary);
     if (length)
-        fprintf(stream, "\"%.*s\" fails", (int)(length - (vector->summary[length - 1] == '.')),
-                vector->summary);
+        fprintf(stream, "\"%.*s\" fails", (int)(length - (summary[length - 1] == '.')), summary);
     else
-        fprintf(stream, "%s fails", vector->id);
-    case_numbers failures = {0}, passes = {0};
-    APPEND(failures) = failure;
-    for (size_t i = facts->cases[failure].vector;
-         i < report->case_count && report->cases[i].vector == vector; i++)
-        if (report->cases[i].status == STATUS_PASS)
-            APPEND(passes) = i;
-        else if (i != failure && blocks_pass(&report->cases[i]))
-            APPEND(failures) = i;
-    char *pattern = name_pattern(report, &failures, &passes);
-    if (pattern)
-        fprintf(stream, " for '%s'", pattern);
-    free(pattern);
-    free(failures.items);
-    free(passes.items);
-}
-
-void put_scenario(FILE *stream, const struct facts *facts, const struct rule *rule)
-{
-    case_numbers own = {rule->failures.items, rule->sharpest, 0};
-    char *pattern = rule->trait.detail == DETAIL_NAMED
-                        ? name_pattern(facts->report, &own, &(case_numbers){0})
-                        : NULL;
-    if (pattern)
-        fprintf(stream, "programs named '%s'", pattern);
-    else
-        put_vector(stream, facts, own.items[0]);
-    free(pattern);
+        fprintf(stream, "%s fails", result->vector->id);
+    if (cases_in_vector(facts, example) > 1)
+        fprintf(stream, ", as in '%s'", result->name);
 }

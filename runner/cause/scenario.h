@@ -1,12 +1,13 @@
-/* Names failures by their vector, for when no instruction or hazard tells them from the passes. */
+/* Names failing programs by a vector, for when no instruction or hazard tells them from passes. */
 #ifndef RUNNER_CAUSE_SCENARIO_H
 #define RUNNER_CAUSE_SCENARIO_H
 
-#include "runner/cause/rules.h"
+#include "runner/cause/case_numbers.h"
 
-/* For a rule that is_by_label: the summary of its vector, if it has but one, and what the names of
- * its failures share, as in
- * `"A load sees a store" fails for 'SBI, and ... at distance 1'`. */
-void put_scenario(FILE *stream, const struct facts *facts, const struct rule *rule);
+/* The most typical failure of the vector that is most plainly about these, which are in order. */
+uint32_t find_scenario(const struct facts *facts, const case_numbers *failures);
+
+/* As in `"A load sees a store" fails, as in 'SBI, and LDI at distance 1'`. */
+void put_scenario(FILE *stream, const struct facts *facts, uint32_t example);
 
 #endif

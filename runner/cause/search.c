@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runner/cause/census.h"
+
 enum {
-    LEAST_VECTORS_OF_HAZARD = 3,
     LARGEST_SAMPLE = 2000,
     /* So that a run with few passes of its own can still rank its traits. */
     IMAGINED_PASSES = 1000
@@ -15,30 +16,19 @@ static const double kept_by_narrowing = 0.97, narrowing_factor = 1.12, narrowing
 /* What a detail costs beyond its share: with few failures, many fit by chance. */
 static const double detail_cost = 2, detail_cost_of_handicap = 70;
 
-static const double cleared_handicap = 0.2;
+/* For a group of which most is cleared, and for a trait that only cleared instructions have. */
+static const double wide_handicap = 0.2, cleared_handicap = 0.35;
 /* An instruction that only comes before the step that traps wrongly is likely a bystander too. */
 static const double preceding_handicap = 0.1;
 
-/* Most of a program is scaffolding, so what failing programs step fits them by chance. So does a
- * hazard that few vectors show, or that most cases get past. */
-static const double scaffolding_handicap = 0.4;
-
 struct search {
     const struct facts *facts;
-    struct numbering traits;
-    LIST(uint32_t) implied; /* the traits of each fact, one fact after another */
-    size_t *implied_starts;
-    uint32_t *stamps, stamp; /* by trait */
+    struct census census;
     case_numbers passes, left;
+    bool *is_accusable;                 /* by trait */
     double *passes_with;                /* by trait */
     bool most_trap, traps[ANY_SUBJECT]; /* among the failures that are left */
-    bool most_are_programs;             /* likewise */
     const struct bystanders *bystanders;
-};
-
-/* Over how many vectors the cases with a trait lie. */
-struct spread {
-    uint32_t vectors, last;
 };
 
 struct candidate {
@@ -46,67 +36,15 @@ struct candidate {
     double score;
 };
 
-static void imply_traits(struct search *self)
+/* For each trait, how many of the cases have it, as a sample of at most `most` shows. */
+static double *count_traits(struct search *self, const case_numbers *cases, size_t most)
 {
-    size_t fact_count = self->facts->numbering.keys.count;
-    self->implied_starts = allocate(fact_count + 1, sizeof(size_t));
-    LIST_RESERVE(self->implied, fact_count + 1);
-    for (size_t i = 0; i < fact_count; self->implied_starts[++i] = self->implied.count) {
-        struct trait fact = trait_at(&self->facts->numbering, i), trait = fact;
-        APPEND(self->implied) = number_trait(&self->traits, fact);
-        for (const uint16_t *group = groups_of(fact.subject); *group; group++) {
-            trait.subject = *group;
-            if (is_shared_with(fact, *group))
-                APPEND(self->implied) = number_trait(&self->traits, trait);
-        }
-    }
-}
-
-/* For each trait, how many of the cases have it, as a sample of at most `most` shows. `spreads` may
- * be NULL. */
-static double *count_traits(struct search *self, const case_numbers *cases, size_t most,
-                            struct spread *spreads)
-{
-    const struct facts *facts = self->facts;
-    double *counts = allocate(self->traits.keys.count, sizeof *counts);
+    double *counts = new_counts(&self->census);
     size_t taken = cases->count < most ? cases->count : most;
-    for (size_t i = 0; i < taken; i++) {
-        uint32_t number = cases->items[i * cases->count / taken];
-        self->stamp++;
-        for (size_t k = facts->cases[number].first; k < facts->cases[number].end; k++) {
-            const size_t *span = &self->implied_starts[facts->of_cases.items[k]];
-            for (size_t at = span[0]; at < span[1]; at++) {
-                uint32_t trait = self->implied.items[at];
-                if (self->stamps[trait] != self->stamp)
-                    counts[trait] += (double)cases->count / (double)taken;
-                self->stamps[trait] = self->stamp;
-                if (spreads && spreads[trait].last != facts->cases[number].vector + 1)
-                    spreads[trait] = (struct spread){spreads[trait].vectors + 1,
-                                                     facts->cases[number].vector + 1};
-            }
-        }
-    }
+    for (size_t i = 0; i < taken; i++)
+        add_to_counts(&self->census, cases->items[i * cases->count / taken],
+                      (double)cases->count / (double)taken, counts);
     return counts;
-}
-
-/* The log-likelihood of so many failures and passes, at their own rate. */
-static double likelihood(double failures, double passes)
-{
-    double all = failures + passes;
-    return failures < 0.01 || passes < 0.01
-               ? 0
-               : failures * log(failures / all) + passes * log(passes / all);
-}
-
-/* What it tells of the failures that are left to know that these cases are apart from the rest. */
-static double information(const struct search *self, double failures, double passes)
-{
-    double all_failures = (double)self->left.count,
-           all_passes = (double)self->passes.count + IMAGINED_PASSES;
-    if (failures * all_passes <= passes * all_failures)
-        return 0;
-    return likelihood(failures, passes) + likelihood(all_failures - failures, all_passes - passes) -
-           likelihood(all_failures, all_passes);
 }
 
 /* Of the imagined passes, those that have the trait. */
@@ -115,7 +53,6 @@ static double imagined_with(struct trait trait)
     double share = trait.subject == ANY_SUBJECT ? 1 : trait.subject > ANY_SUBJECT ? 0.05 : 0;
     return IMAGINED_PASSES * share *
            (is_by_label(trait)                ? 0
-            : is_hazard(trait)                ? 0.002
             : trait.detail > DETAIL_COMPLETES ? 0.05
                                               : 1);
 }
@@ -134,25 +71,40 @@ static void survey_failures(struct search *self)
     size_t counts[ANY_SUBJECT + 2] = {0};
     for (size_t i = 0; i < self->left.count; i++)
         counts[self->facts->cases[self->left.items[i]].trapping]++;
-    self->most_are_programs = are_mostly_programs(self->facts, &self->left);
     self->most_trap = 4 * counts[0] < self->left.count;
     for (size_t subject = 0; subject < ANY_SUBJECT; subject++)
         self->traps[subject] = counts[subject + 1];
 }
 
-static double score_of(const struct search *self, struct trait trait, bool is_convincing,
-                       double gain)
+/* Marks the traits that an instruction which is not cleared gives to some case. */
+static void find_accusable(struct search *self)
 {
-    bool is_scaffolding =
-        self->most_are_programs &&
-        (is_hazard(trait) && trait.detail != DETAIL_FOLLOWS ? !is_convincing
-                                                            : trait.detail < DETAIL_VECTOR);
-    bool is_cleared = is_of_bystander(self->bystanders, trait);
-    return gain * (1 - trait_handicap(trait) -
-                   (is_scaffolding ? scaffolding_handicap
-                    : is_cleared   ? cleared_handicap
-                                   : 0) -
-                   (only_precedes(self, trait) ? preceding_handicap : 0)) -
+    const struct census *census = &self->census;
+    self->is_accusable = allocate(census->traits.keys.count, sizeof *self->is_accusable);
+    for (size_t i = 0; i < self->left.count; i++) {
+        const struct case_facts *own = &self->facts->cases[self->left.items[i]];
+        for (size_t k = own->first; k < own->end; k++) {
+            uint32_t fact = self->facts->of_cases.items[k];
+            unsigned subject = trait_at(&self->facts->numbering, fact).subject;
+            if (subject < NO_INSTRUCTION && self->bystanders->cleared[subject])
+                continue;
+            for (size_t at = census->implied_starts[fact]; at < census->implied_starts[fact + 1];
+                 at++)
+                self->is_accusable[census->implied.items[at]] = true;
+        }
+    }
+}
+
+static double score_of(const struct search *self, uint32_t number, double failures, double passes)
+{
+    struct trait trait = trait_at(&self->census.traits, number);
+    return information(failures, passes, (double)self->left.count,
+                       (double)self->passes.count + IMAGINED_PASSES) *
+               (1 - trait_handicap(trait) -
+                (!self->is_accusable[number]                ? cleared_handicap
+                 : is_of_bystander(self->bystanders, trait) ? wide_handicap
+                                                            : 0) -
+                (only_precedes(self, trait) ? preceding_handicap : 0)) -
            (trait.detail > DETAIL_COMPLETES
                 ? detail_cost + detail_cost_of_handicap * trait_handicap(trait)
                 : 0);
@@ -161,23 +113,17 @@ static double score_of(const struct search *self, struct trait trait, bool is_co
 static struct candidate best_trait(struct search *self, const case_numbers *failures,
                                    const double *passes_with, bool narrows)
 {
-    struct spread *spreads = allocate(self->traits.keys.count, sizeof *spreads);
-    double *failures_with = count_traits(self, failures, LARGEST_SAMPLE, spreads);
+    double *failures_with = count_traits(self, failures, LARGEST_SAMPLE);
     double least = narrows ? kept_by_narrowing * (double)failures->count : 0.5;
     struct candidate best = {0, -INFINITY}, field = best;
-    for (uint32_t i = 0; i < self->traits.keys.count; i++) {
+    for (uint32_t i = 0; i < self->census.traits.keys.count; i++) {
         if (failures_with[i] < least)
             continue;
-        struct trait trait = trait_at(&self->traits, i);
-        bool is_word = trait.detail == DETAIL_NAMED;
-        if (narrows ? is_by_label(trait) && !is_word
-                    : is_word && (!trait.which || spreads[i].vectors < 2))
+        struct trait trait = trait_at(&self->census.traits, i);
+        if (trait.detail == (narrows ? DETAIL_VECTOR : DETAIL_NAMED))
             continue;
-        bool is_convincing =
-            spreads[i].vectors >= LEAST_VECTORS_OF_HAZARD && passes_with[i] <= 2 * failures_with[i];
-        double score = score_of(self, trait, is_convincing,
-                                information(self, failures_with[i],
-                                            passes_with[i] + (narrows ? 0 : imagined_with(trait))));
+        double score = score_of(self, i, failures_with[i],
+                                passes_with[i] + (narrows ? 0 : imagined_with(trait)));
         if (score > best.score)
             best = (struct candidate){i, score};
         if (score > field.score && failures_with[i] > 2 * passes_with[i] &&
@@ -185,12 +131,10 @@ static struct candidate best_trait(struct search *self, const case_numbers *fail
             field = (struct candidate){i, score};
     }
     /* A bug in two values of a field is told better by each than by what the two have in common. */
-    if (!narrows && !self->most_are_programs && field.score > 0 &&
-        2 * failures_with[best.trait] < passes_with[best.trait] &&
+    if (!narrows && field.score > 0 && 2 * failures_with[best.trait] < passes_with[best.trait] &&
         5 * failures_with[field.trait] >= 2 * failures_with[best.trait])
         best = field;
     free(failures_with);
-    free(spreads);
     return best;
 }
 
@@ -214,11 +158,11 @@ static void adopt_narrowing(const struct facts *facts, struct rule *rule)
 static void narrow(struct search *self, struct rule *rule, struct candidate first)
 {
     case_numbers passes = cases_with(self->facts, &self->passes, rule->trait);
-    double *passes_with = count_traits(self, &passes, LARGEST_SAMPLE, NULL);
+    double *passes_with = count_traits(self, &passes, LARGEST_SAMPLE);
     struct candidate second = best_trait(self, &rule->failures, passes_with, true);
     if (second.score > first.score * narrowing_factor + narrowing_cost) {
         case_numbers wider = rule->failures;
-        rule->narrowing = trait_at(&self->traits, second.trait);
+        rule->narrowing = trait_at(&self->census.traits, second.trait);
         rule->failures = cases_with(self->facts, &wider, rule->narrowing);
         rule->passes = (size_t)passes_with[second.trait];
         free(wider.items);
@@ -272,10 +216,10 @@ static struct rule next_rule(struct search *self, bool may_narrow)
 {
     survey_failures(self);
     struct candidate best = best_trait(self, &self->left, self->passes_with, false);
-    struct trait trait = trait_at(&self->traits, best.trait);
+    struct trait trait = trait_at(&self->census.traits, best.trait);
     struct rule rule = {trait, no_trait, cases_with(self->facts, &self->left, trait),
                         .passes = (size_t)self->passes_with[best.trait]};
-    if (may_narrow && rule.passes && !is_hazard(rule.trait) && !is_by_label(rule.trait))
+    if (may_narrow && rule.passes && !is_by_label(rule.trait))
         narrow(self, &rule, best);
     if (rule.trait.subject >= ANY_SUBJECT && !picks_members(rule.trait) &&
         is_of_bystander(self->bystanders, rule.trait))
@@ -288,18 +232,16 @@ void search_for_rules(const struct facts *facts, const struct bystanders *bystan
                       case_numbers failures, const case_numbers *passes, rule_list *rules)
 {
     struct search self = {facts, .passes = *passes, .left = failures, .bystanders = bystanders};
-    imply_traits(&self);
-    self.stamps = allocate(self.traits.keys.count, sizeof *self.stamps);
-    self.passes_with = count_traits(&self, &self.passes, SIZE_MAX, NULL);
+    begin_census(&self.census, facts, &failures, STEP_DETAILS);
+    find_accusable(&self);
+    self.passes_with = count_traits(&self, &self.passes, SIZE_MAX);
     while (self.left.count && rules->count < MOST_RULES) {
         struct rule rule = next_rule(&self, rules->count < MOST_NARROWED_RULES);
         rule.failures.count = 0; /* those of the sample */
         APPEND(*rules) = rule;
     }
-    numbering_free(&self.traits);
-    free(self.implied.items);
-    free(self.implied_starts);
-    free(self.stamps);
+    census_free(&self.census);
+    free(self.is_accusable);
     free(self.left.items);
     free(self.passes_with);
 }

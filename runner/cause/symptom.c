@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reports/readings.h"
 #include "support/secrets.h"
 
 enum { LARGEST_SAMPLE = 100, LONGEST_SYMPTOM = 80 };
@@ -44,6 +45,10 @@ static text_list symptoms_of(const struct case_result *result, struct arena *are
         if (strlen(message) <= LONGEST_SYMPTOM)
             APPEND(symptoms) = arena_text(arena, message);
         free(message);
+    } else if (contradicts_others(result)) {
+        APPEND(symptoms) =
+            arena_adopt(arena, format("the core takes both sides of erratum %u",
+                                      erratum_info(__builtin_ctzll(errata_shown(result))).number));
     } else if (!finding->subject || !finding->observed) {
         return symptoms;
     } else if (!strcmp(finding->subject, "trap")) {

@@ -5,6 +5,7 @@
 
 #include "isa/assembler.h"
 #include "isa/syntax.h"
+#include "runner/cause/hazard.h"
 
 static const char *const value_classes[] = {"zero",
                                             "negative",
@@ -14,6 +15,7 @@ static const char *const value_classes[] = {"zero",
                                             "wider than 32 bits",
                                             "-0",
                                             "subnormal",
+                                            "the largest finite number",
                                             "infinite",
                                             "a NaN",
                                             "a signaling NaN"};
@@ -57,27 +59,7 @@ static char *form_text(enum form_id id)
 
 static const char *operand_name(unsigned field)
 {
-    return field == FIELD_NAME_COUNT ? "an operand"
-           : field == IMPLIED_RA     ? "ra"
-           : field == IMPLIED_SP     ? "sp"
-                                     : field_name_text(field);
-}
-
-static char *hazard_text(struct trait trait)
-{
-    unsigned distance = trait.value & DISTANCE_BITS;
-    char *when = distance ? format("at distance %u", distance) : copy_text("shortly before");
-    const char *earlier = subject_name(trait.other);
-    char *text = trait.detail == DETAIL_FOLLOWS ? format(" with %s %s", earlier, when)
-                 : trait.detail == DETAIL_OVERWRITES
-                     ? format(" overwriting the result of %s %s", earlier, when)
-                     : format(" with %s from %s %s%s", operand_name(trait.which), earlier, when,
-                              trait.value & THROUGH_GPR ? ", through a GPR"
-                              : trait.value & THROUGH_T ? ", through T"
-                              : trait.value & THROUGH_U ? ", through U"
-                                                        : "");
-    free(when);
-    return text;
+    return field == FIELD_NAME_COUNT ? "an operand" : field_name_text(field);
 }
 
 char *detail_text(struct trait trait)
@@ -114,11 +96,11 @@ char *detail_text(struct trait trait)
     case DETAIL_FLAG:
         return format(" where it must %sraise the %s flag", trait.value ? "" : "not ",
                       flags[trait.which]);
+    case DETAIL_ROUNDING:
+        return format(" with rounding mode %u in CORE_STATE", trait.value);
     case DETAIL_CHECK:
         return format(", as seen in %s", state_table[trait.other].name);
-    case DETAIL_DEPENDS:
-    case DETAIL_OVERWRITES:
-    case DETAIL_FOLLOWS:
+    case DETAIL_HAZARD:
         return hazard_text(trait);
     default:
         return copy_text("");
@@ -133,28 +115,21 @@ double trait_handicap(struct trait trait)
         [DETAIL_HEADER] = 0.06,     [DETAIL_HEADER_SET] = 0.065, [DETAIL_COMMAND] = 0.07,
         [DETAIL_TYPE] = 0.018,      [DETAIL_TYPE_CLASS] = 0.03,  [DETAIL_CIRCUMSTANCE] = 0.04,
         [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_FLAG] = 0.01,
-        [DETAIL_CHECK] = 0.08,      [DETAIL_DEPENDS] = 0.05,     [DETAIL_OVERWRITES] = 0.06,
-        [DETAIL_FOLLOWS] = 0.3,     [DETAIL_VECTOR] = 0.25,      [DETAIL_NAMED] = 0.25};
-    /* A program's words are mostly scaffolding, and its vector and name say what it is about. */
-    if (trait.detail >= DETAIL_VECTOR && trait.which)
-        return trait.detail == DETAIL_NAMED ? 0.1 : trait.detail == DETAIL_SCENARIO ? 0.03 : 0.01;
+        [DETAIL_ROUNDING] = 0.02,   [DETAIL_CHECK] = 0.08,       [DETAIL_VECTOR] = 0.25,
+        [DETAIL_NAMED] = 0.25};
+    if (is_hazard(trait))
+        return 0.04 + hazard_handicap(trait);
     double handicap = by_detail[trait.detail];
     if ((trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER) && !trait.value)
         handicap += 0.03; /* most cases leave a field at 0 */
-    /* A pipeline's bug is seldom one consumer's. Of hazards that fit equally, the narrowest says
-     * most; later groups are the narrower. */
-    if (is_hazard(trait))
-        return handicap + 0.02 * (trait.subject < NO_INSTRUCTION) +
-               (trait.subject > ANY_SUBJECT) * (0.01 - 0.0001 * (trait.subject - FIRST_GROUP)) +
-               0.002 * (trait.other >= NO_INSTRUCTION) + 0.002 * (trait.other == ANY_SUBJECT) +
-               0.001 * (trait.which == FIELD_NAME_COUNT) + 0.002 * !(trait.value & DISTANCE_BITS) +
-               0.005 * (trait.value > DISTANCE_BITS);
     if (trait.subject < FIRST_OPERATION &&
         form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK))
         handicap += 0.01; /* they come with every tile operation */
     if (trait.subject < FIRST_OPERATION &&
         form_is(&forms[trait.subject], FORM_STARTS_TILE_BLOCK | FORM_SETS_DIMENSION))
         handicap += 0.07; /* and these stand for whole sets of them */
+    if (trait.subject > ANY_SUBJECT && home_group(trait.subject) == FIRST_GROUP + FEATURE_COMMANDS)
+        handicap += 0.01;
     return handicap + (trait.subject == ANY_SUBJECT  ? 0.04
                        : trait.subject > ANY_SUBJECT ? 0.03
                                                      : 0);

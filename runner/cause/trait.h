@@ -13,7 +13,8 @@ enum {
     ANY_SUBJECT,
     FIRST_GROUP,
     SUBJECT_LIMIT = FIRST_GROUP + 100,
-    MOST_GROUPS_OF_ONE = 9
+    MOST_GROUPS_OF_ONE = 11,
+    MOST_IMPLIED = 576
 };
 
 enum detail {
@@ -30,32 +31,16 @@ enum detail {
     DETAIL_TYPE,         /* which: the data type */
     DETAIL_TYPE_CLASS,   /* which: enum type_class; value: for TYPES_OF_WIDTH */
     DETAIL_CIRCUMSTANCE, /* which: enum circumstance */
-    DETAIL_OPERAND, /* which: the field, or FIELD_NAME_COUNT for any; value: enum value_class */
-    DETAIL_RESULT,  /* value: enum value_class */
-    DETAIL_FLAG,    /* which: the floating-point flag; value: whether it is raised */
-    DETAIL_CHECK,   /* other: the state */
-    DETAIL_DEPENDS, /* which: the field, or FIELD_NAME_COUNT; other: the producer; value: see below
-                     */
-    DETAIL_OVERWRITES, /* other: the earlier writer; value: the distance, or 0 */
-    DETAIL_FOLLOWS,    /* other: the earlier instruction; value: the distance, or 0 */
-    DETAIL_VECTOR,     /* other and value: the place of its first case; which: of a program */
-    DETAIL_NAMED,      /* other and value: the number of a word in a case's name; which: likewise */
-    DETAIL_SCENARIO, /* other and value: the number of a word in the names of one vector of programs
-                      */
+    DETAIL_OPERAND,  /* which: the field, or FIELD_NAME_COUNT for any; value: enum value_class */
+    DETAIL_RESULT,   /* value: enum value_class */
+    DETAIL_FLAG,     /* which: the floating-point flag; value: whether it is raised */
+    DETAIL_ROUNDING, /* value: the mode in CORE_STATE */
+    DETAIL_CHECK,    /* other: the state */
+    DETAIL_HAZARD,   /* see hazard.h */
+    DETAIL_VECTOR,   /* other and value: the place of its first case */
+    DETAIL_NAMED,    /* other and value: the number of a word in a case's name */
     DETAIL_COUNT
 };
-
-/* The value of DETAIL_DEPENDS: a distance, or 0 for any up to the farthest, and these. */
-enum {
-    FARTHEST_DEPENDENCE = 4,
-    DISTANCE_BITS = 7,
-    THROUGH_GPR = 8,
-    THROUGH_T = 16,
-    THROUGH_U = 32
-};
-
-/* Operands that no field names. */
-enum { IMPLIED_RA = FIELD_NAME_COUNT + 1, IMPLIED_SP };
 
 enum type_class { TYPES_FLOAT, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_INTEGER, TYPES_OF_WIDTH };
 
@@ -68,6 +53,7 @@ enum value_class {
     VALUE_WIDE,
     VALUE_NEGATIVE_ZERO,
     VALUE_SUBNORMAL,
+    VALUE_LARGEST,
     VALUE_INFINITE,
     VALUE_NAN,
     VALUE_SIGNALING_NAN,
@@ -92,9 +78,11 @@ struct trait {
     uint16_t other, value;
 };
 
+static const struct trait no_trait = {.subject = ANY_SUBJECT};
+
 static inline bool is_hazard(struct trait trait)
 {
-    return trait.detail >= DETAIL_DEPENDS && trait.detail <= DETAIL_FOLLOWS;
+    return trait.detail == DETAIL_HAZARD;
 }
 
 /* Whether it comes from a case's vector or name, and not from its steps. */
@@ -113,14 +101,17 @@ static inline bool picks_members(struct trait trait)
 /* The groups that have the subject, ending with 0. ANY_SUBJECT is among them. */
 const uint16_t *groups_of(unsigned subject);
 
-/* Whether a fact about an instruction is one about a group that has it, too. */
-bool is_shared_with(struct trait fact, unsigned group);
+/* The traits that a case with the fact has, itself among them. Returns their number. */
+size_t implied_traits(struct trait fact, struct trait implied[MOST_IMPLIED]);
 
 /* Whether a case that has the fact has the trait. */
 bool implies(struct trait fact, struct trait trait);
 
-/* For a producer: the narrowest group that says how long it takes, such as the loads. */
-unsigned timing_group(unsigned subject);
+/* Whether the members of the group are likely to go through a pipeline alike. */
+bool is_timing_group(unsigned group);
+
+/* Whether it multiplies or divides. */
+bool is_slow(unsigned subject);
 
 /* BASIC_OWN for a group, and for a word that is no instruction. */
 enum basic_operation basic_operation_of(unsigned subject);

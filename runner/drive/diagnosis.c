@@ -27,17 +27,30 @@ static bool is_ruled_out(const struct diagnoser *self, enum reading reading)
     return !reading_info(reading).allowed || readings_conflict(only(reading), self->declared);
 }
 
-/* A self-check says only that something was wrong. */
+static struct verdict model_verdict(struct diagnoser *self, const struct test_case *run,
+                                    struct readings readings)
+{
+    if (!self->model) {
+        self->machine = reference_open(default_readings());
+        self->model = in_process_target(&reference_adapter, self->machine, patience_seconds);
+    }
+    machine_set_readings(self->machine, readings);
+    plan_case(run, &self->exchange);
+    self->model->run(self->model, &self->exchange, 1);
+    return judge(&self->exchange);
+}
+
+bool readings_would_fail(struct diagnoser *self, const struct test_case *run, struct readings named)
+{
+    struct readings usual = readings_with(default_readings(), run->readings);
+    return model_verdict(self, run, readings_with(usual, named)).status == STATUS_FAIL;
+}
+
 static bool model_fails_alike(const struct failure *failure, struct readings readings)
 {
     struct diagnoser *self = failure->diagnoser;
-    machine_set_readings(self->machine, readings);
-    plan_case(failure->exchange->test, &self->exchange);
-    self->model->run(self->model, &self->exchange, 1);
-    struct verdict verdict = judge(&self->exchange);
-    if (verdict.status != STATUS_FAIL || failure->verdict.cause == CAUSE_SELF_CHECK)
-        return verdict.status == STATUS_FAIL;
-    if (verdict.request != failure->verdict.request)
+    struct verdict verdict = model_verdict(self, failure->exchange->test, readings);
+    if (verdict.status != STATUS_FAIL || verdict.request != failure->verdict.request)
         return false;
     struct reply ours = self->exchange.replies.items[verdict.request],
                  theirs = failure->exchange->replies.items[verdict.request];
@@ -68,12 +81,10 @@ static struct readings culprits_of_asl(const struct failure *failure)
     return culprits;
 }
 
+/* A self-check says only that something was wrong, which many a reading would fit. */
 static struct readings find_culprits(const struct failure *failure)
 {
-    /* Some forbidden reading would fail nearly any program. */
-    bool says_too_little =
-        failure->verdict.cause == CAUSE_SELF_CHECK && failure->exchange->test->program;
-    if (failure->verdict.status != STATUS_FAIL || says_too_little ||
+    if (failure->verdict.status != STATUS_FAIL || failure->verdict.cause == CAUSE_SELF_CHECK ||
         model_fails_alike(failure, failure->usual))
         return (struct readings){0};
     for (int reading = 0; reading < READING_COUNT; reading++)
@@ -105,10 +116,6 @@ void diagnose(struct diagnoser *self, const struct exchange *exchanges, struct c
 {
     if (result->status != STATUS_FAIL || strstr(result->finding->message, DIAGNOSIS_MARK))
         return;
-    if (!self->model) {
-        self->machine = reference_open(default_readings());
-        self->model = in_process_target(&reference_adapter, self->machine, patience_seconds);
-    }
     struct readings declared = readings_with(default_readings(), self->declared), culprits = {0};
     for (size_t i = 0; i < case_run_count(case_of(exchanges)) && !errata_of(culprits); i++)
         culprits =

@@ -18,6 +18,10 @@ struct diagnoser {
 void diagnose(struct diagnoser *self, const struct exchange *exchanges, struct case_result *result,
               struct arena *arena);
 
+/* Whether a core that takes these readings, and is right otherwise, fails this run of a case. */
+bool readings_would_fail(struct diagnoser *self, const struct test_case *run,
+                         struct readings named);
+
 void diagnoser_free(struct diagnoser *self);
 
 #endif

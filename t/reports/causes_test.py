@@ -85,7 +85,7 @@ def test_a_hazard_is_named_by_its_operand_producer_and_distance():
     paths = [ROOT / f"vectors/program/dependences/kit-program-dependences-{name}.yaml"
              for name in ("sub-right", "mul-right", "cmp-ltu-right", "cmp-ltu-left")]
     equal(titles(run_report(*core("load-use"), "--mandatory", *paths, status=1)),
-          ["Any instruction with SrcR from LDI at distance 1"])
+          ["Any instruction with its right operand from LDI at distance 1, through a GPR"])
 
 
 def test_programs_that_no_hazard_explains_are_named_by_their_vector_and_names():
@@ -103,7 +103,7 @@ def test_programs_that_no_hazard_explains_are_named_by_their_vector_and_names():
     report["summary"].update({"pass": len(cases) - 3, "fail": 3})
     Path("1.json").write_text(json.dumps({**report, "verdict": "fail"}))
     contains(avs("merge", "1.json", status=1).stdout,
-             "1. \"Nothing lands\" fails for 'SDI in slot 1 after ...' (3 cases)")
+             "1. \"Nothing lands\" fails, as in 'SDI in slot 1 after J' (3 cases)")
 
 
 def test_two_bugs_give_two():

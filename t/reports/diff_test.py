@@ -31,8 +31,8 @@ def test_each_kind_of_change_is_listed():
                   "fixed\tT-v\tf\tfail\tpass\t-",
                   "added\tT-v\ta\t-\tpass\t-",
                   "gone\tT-v\tg\tpass\t-\t-",
-                  *(f'# 1 {kind}: "A test" fails'
-                    for kind in ("newly failing", "changed", "fixed")),
+                  *(f"# 1 {kind}: \"A test\" fails, as in '{name}'"
+                    for kind, name in (("newly failing", "n"), ("changed", "n"), ("fixed", "f"))),
                   "# 1 newly failing, 1 changed, 1 fixed, 1 added, 1 gone, 2 unchanged"])
 
 

@@ -1,0 +1,22 @@
+/* Steps a case on the model, to learn its hazards: those depend on where it goes and what it
+ * touches, which its text does not say. */
+#ifndef RUNNER_CAUSE_REPLAY_H
+#define RUNNER_CAUSE_REPLAY_H
+
+#include "runner/cause/hazard.h"
+#include "suite/suite.h"
+
+typedef LIST(struct trait) trait_list;
+
+/* A longer program goes round its loops. */
+enum { MOST_STEPS = 4096 };
+
+struct replayer *open_replayer(void);
+void close_replayer(struct replayer *self);
+
+/* The hazards of the steps up to `last`, which may be NULL, and before any tile block. Some come
+ * more than once. The list lasts until the next call. */
+const trait_list *replay_hazards(struct replayer *self, const struct test_case *test,
+                                 const struct action *last);
+
+#endif
