@@ -42,16 +42,15 @@ class Examine(Protocol):
         that declares its platform and its readings: those, and the defaults of the other errata."""
 
 
-def whole_readings(runner: Path, under: tuple[str, ...]) -> list[str]:
+def write_profile(path: Path, runner: Path, under: tuple[str, ...]) -> None:
     listing = output_of([str(runner), "list", "--readings"])
     rows = [line.split("\t") for line in listing.splitlines()]
     if unknown := set(under) - {PLAIN_HOST, OTHERS, *(row[0] for row in rows)}:
         raise Problem(f"no reading is called {min(unknown)}")
     chosen = {erratum: name for name, erratum, marks, _ in rows if "default" in marks}
-    return list((chosen | {
-        erratum: name for name, erratum, marks, _ in rows
-        if name in under or OTHERS in under and "allowed" in marks and "default" not in marks
-    }).values())
+    chosen |= {erratum: name for name, erratum, marks, _ in rows
+               if name in under or OTHERS in under and marks in ("allowed", "allowed,asl")}
+    path.write_text(json.dumps({**PLATFORM, "readings": list(chosen.values())}), encoding="utf-8")
 
 
 @contextmanager
@@ -76,8 +75,7 @@ def examination(build: Build, paths: list[Path], disputed: bool = False) -> Iter
         @cache
         def examiner_for(under: Under) -> "subprocess.Popen[str]":
             profile = Path(folder, "profile.json")
-            profile.write_text(json.dumps({**PLATFORM,
-                                           "readings": whole_readings(runner, under or ())}))
+            write_profile(profile, runner, under or ())
             examiner = examiners.enter_context(subprocess.Popen(
                 [program, *["--disputed"] * disputed, "" if under is None else profile,
                  *(paths or [ROOT / "vectors"])],
