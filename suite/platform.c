@@ -2,8 +2,9 @@
 
 #include "model/pto.h"
 
-const char *const platform_choice_names[] = {"zero-is-ram",    "no-wrap",       "v0-trap-context",
-                                             "tile-file-256k", "running-timer", NULL};
+const char *const platform_choice_names[] = {
+    "zero-is-ram",   "no-wrap",          "v0-trap-context", "tile-file-256k",
+    "running-timer", "correct-rounding", "tile-type-codes", NULL};
 
 bool read_platform_choices(const struct node *node, unsigned *choices, struct input_error *error)
 {

@@ -12,6 +12,8 @@ enum platform_choice {
     CHOICE_V0_TRAP_CONTEXT,
     CHOICE_TILE_FILE_256K,
     CHOICE_RUNNING_TIMER,
+    CHOICE_CORRECT_ROUNDING,
+    CHOICE_TILE_TYPE_CODES,
     CHOICE_COUNT
 };
 extern const char *const platform_choice_names[CHOICE_COUNT + 1];

@@ -8,11 +8,11 @@ from itertools import product
 
 from generators.block.frames import Frame
 from generators.cases.reasons import ADDRESS_ZERO, MISALIGNED, PAGE
-from generators.cases.script import (COMPUTED, FILLER, STD, SYS, UNMAPPED, UNMAPPED_BYTES,
-                                     Script, memory, read)
+from generators.cases.script import (COMPUTED, FILLER, HANDLER, STD, SYS, UNMAPPED, UNMAPPED_BYTES,
+                                     Script, memory, read, write)
 from generators.common import Case, Value, Vector, ram
 from generators.isa.forms import REGISTER_NAMES, Form, family
-from generators.isa.system_registers import TRAPARG0, TRAPNO
+from generators.isa.system_registers import EVBASE, TRAPARG0, TRAPNO
 from generators.machine.tile.block import Attributes, Block, Shared, bind
 from generators.machine.tile.data import BITS, Tile
 from generators.program.effects import EFFECTS
@@ -112,6 +112,25 @@ def copies() -> Iterator[Case]:
         yield bulk(text, f"{text.split()[0]} of no bytes", UNMAPPED, UNMAPPED + 8, 0, None)
 
 
+def resumed_copies() -> Iterator[Case]:
+    """The handler changes the operands, and the bytes that were copied, before ACRE. The page is
+    still unmapped, so MCOPY faults where it did, and goes to a second handler."""
+    for inside, (role, other) in product((0, 8, 16), (("a0", "a1"), ("a1", "a0"))):
+        start, copy = UNMAPPED - inside, "MCOPY [a0, a1, a2]"
+        script = Script(a2=24, a3=ram(DATA), x1=ram(HANDLER + 0x100)).with_unmapped_page()
+        ending(script.given({role: ram(start), other: ram(DATA), memory(64, DATA): [1, 2, 3, 4]}),
+               inside).handled()
+        address = script.tpc
+        script.trap(copy, PAGE, UNMAPPED, bool(inside))
+        script.do(SYS, "sdi zero, [a3, 0]", "addi zero, 1, ->a2", f"addi a3, 24, ->{role}",
+                  write("x1", EVBASE))
+        script.handler = HANDLER + 0x100
+        script.jump("acre 0", address).trap(copy, PAGE, UNMAPPED)
+        script.want({name: [COMPUTED] * len(values) for name, values in script.state.items()
+                     if isinstance(values, list)})
+        yield script.case(f"MCOPY goes on with its first {role}, after {inside} bytes")
+
+
 def frames() -> Iterator[Case]:
     """The stack pointer has moved when the first slot faults."""
     for mnemonic, above in product(("FENTRY", "FEXIT", "FRET.RA", "FRET.STK"), (8, 0x20)):
@@ -175,6 +194,12 @@ def prefetches() -> Iterator[Case]:
         ending(program, 1).bounded(None if past else ADDRESS_ZERO)
         yield commit_or_fault(program, block, UNMAPPED if past else None).case(
             f"TPREFETCH of {data_type} that ends {('before', 'in')[past]} the page")
+    for name, start, count in (("begins in", UNMAPPED + UNMAPPED_BYTES - 4, 4),
+                               ("spans", UNMAPPED - 4, 2048)):
+        program = Program(a0=ram(start)).with_unmapped_page()
+        block = Block("TPREFETCH", "U32", (count, None, None), registers=["a0"])
+        yield commit_or_fault(ending(program, max(UNMAPPED - start, 0)), block,
+                              max(start, UNMAPPED)).case(f"TPREFETCH of a row that {name} the page")
 
 
 def lanes(operation: str, offsets: Sequence[int], enabled: Sequence[int]) -> Case:
@@ -242,12 +267,12 @@ def generate() -> Iterator[Vector]:
             ("ATOMIC", "An atomic access to the unmapped page traps, and changes nothing.",
              ["LR.D", "LD.ADD"], atomics()),
             ("COPY", "A copy or fill that reaches the unmapped page traps where its contract says.",
-             ["DMA", "MCOPY", "MSET"], copies()),
+             ["DMA", "MCOPY", "MSET"], [*copies(), *resumed_copies()]),
             ("FRAME", "A frame command whose first slot is unmapped moves only the stack pointer.",
              ["FENTRY", "FEXIT", "FRET.RA", "FRET.STK"], frames()),
             ("TRANSFER", "A tile with one element in the unmapped page is not moved at all.",
              ["TLOAD", "TSTORE"], transfers()),
-            ("PREFETCH", "TPREFETCH faults if its last element is unmapped.", ["TPREFETCH"],
+            ("PREFETCH", "TPREFETCH faults if any of its elements is unmapped.", ["TPREFETCH"],
              prefetches()),
             ("INDEXED", "One enabled lane in the unmapped page stops every lane.",
              ["MGATHER", "MSCATTER", "MGATHER_CAS", "MGATHER_MASK", "MSCATTER_MASK"], indexed()),

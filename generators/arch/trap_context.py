@@ -1,12 +1,17 @@
 """What a handler finds in the trap-context registers, and what ACRE makes of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from generators.block.script import NOTHING, STD, STOP, SYS, Script, sample
+from generators.block.starts import EVERY_START
 from generators.cases.reasons import CONTEXT_LAYOUT, CONTROL, MISALIGNED
-from generators.cases.script import CODE, HANDLER, listed
+from generators.cases.script import CODE, COMPUTED, HANDLER, listed, read
 from generators.common import Case, Step, Value, Vector, execute, ram
+from generators.isa.system_registers import EBARG0, EBARG_T
 from generators.machine.tile.block import Block, Local
+from generators.program.loop import program
+from generators.program.traps import VECTORED, suspending
 
 VALID, ACTIVE, IN_BODY, KIND, TRANSFER = 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 11
 SYSTEM_KIND, ECSTATE_IN_BODY = 2, 1 << 4
@@ -35,6 +40,30 @@ def _saved_contexts() -> Iterator[Case]:
     yield listed("a context serves once", {**RESUMING, "x1": saved | VALID},
                  [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrset x1, 0xf40",
                   execute("acre 0", "execution-state")], {"tpc": ram(HANDLER + 0x100)})
+
+
+def _each_start() -> Iterator[Case]:
+    """Unless the trap suspends a block that branches, the handler's own start commits it."""
+    starts = {(start.kind, start.transfer): start for start in EVERY_START}
+    for start in starts.values():
+        script = start.prepared(Script().handled())
+        script.do(str(start), NOTHING).trap("B.CATR {aq}", CONTROL).do(SYS)
+        script.expected.clear()
+        # Fetched in halves, a call is a DIRECT block (erratum 12).
+        for place, register in enumerate(range(EBARG0 + (start.transfer == "CALL"), EBARG_T)):
+            script.do(read(register, f"s{place}")).want({f"s{place}": COMPUTED})
+        yield replace(script.case(f"a trap in {start.assembly}"), needs=("trap-suspends-block",))
+
+
+def _refused_return() -> Case:
+    """The trap of the refused ACRE overwrites the registers, which the second handler puts back."""
+    control = VALID | ACTIVE | IN_BODY | SYSTEM_KIND * KIND
+    return listed("a refused ACRE keeps the queue entries of its context",
+                  {**RESUMING, "x1": control, "x2": ram(CODE + 16)},
+                  ["addi zero, 5, ->t", *IN_HANDLER, "addi zero, 6, ->t", "ssrset zero, 0xf40",
+                   execute("acre 0", "execution-state"), SYS, "ssrset x1, 0xf40", RETURN_TO_X2,
+                   "acre 0", execute("addi t#2, 0, ->a0", "illegal-instruction")],
+                  {"trap.argument": ram(CODE + 16)})
 
 
 def _edited_contexts() -> Iterator[Case]:
@@ -79,19 +108,28 @@ def _retried_store() -> Script:
     return script.jump("acre 0", address).do(STOP)
 
 
+def _handler_without_block() -> Case:
+    """The handler's BSTOP has no block to commit, so it is entered again and then leaves."""
+    return suspending(program("a handler starts with no block open", f"""{VECTORED}; ebreak 3
+        there: addi a4, 1, ->a4; addi a0, 0, ->a2; addi a1, 0, ->a0; jr a2, 0
+        first: {STOP}; addi zero, 9, ->a4; second: {STD}""",
+                              {"x2": "<there>", "a0": "<first>", "a1": "<second>"}, {"a4": 2}))
+
+
 def _places() -> Iterator[Case]:
     """These are mandatory: they return to the word that trapped, and edit no saved context."""
     yield _misplaced_twice(STD, NOTHING).case("a header command traps again in a body")
     yield _misplaced_twice().case("a header command traps again with no block")
     yield _retried_store().case("a BSTOP that trapped commits its block")
+    yield _handler_without_block()
 
 
 def generate() -> Iterator[Vector]:
     yield Vector("KIT-SCALAR-ACRE-PLACE", "ACRE brings back whether the trap was in a header, in a "
                  "body or in no block.", "scalar", "ACRE", "state-transition", list(_places()))
     yield Vector("KIT-SCALAR-ACRE-CONTEXT", "A trap saves a context, and one ACRE uses it up.",
-                 "scalar", "ACRE", "state-transition", list(_saved_contexts()),
-                 bound=CONTEXT_LAYOUT)
+                 "scalar", "ACRE", "state-transition",
+                 [*_saved_contexts(), *_each_start(), _refused_return()], bound=CONTEXT_LAYOUT)
     yield Vector("KIT-SCALAR-ACRE-EDITED", "ACRE refuses each malformed context that a handler can "
                  "write.", "scalar", "ACRE", "fault", list(_edited_contexts()),
                  bound=CONTEXT_LAYOUT)

@@ -14,10 +14,14 @@ IDENTITY = "The values of the ID and capacity registers are the profile's."
 CLOCK = "How fast time passes is the platform's choice."
 SLOW_CLOCK = "A target's timer need not have reached 1 yet."
 TILE_FILE = "The capacity of the tile file is the profile's."
+ACCURACY = "The profile states no accuracy for exp, log and rsqrt."
+UNNAMED_CARRIER = ("The specification gives this DstType a width and no format. We take the tile "
+                   "DataType of the same code, and for integer code 7 an unsigned bit.")
 ELEMENTS = "The tile has more than the 32,768 elements that the ASL is sure to hold."
 
 # A profile that declares the choice is held to the cases that rest on the bound.
 LIFTED_BY = {ADDRESS_ZERO: "zero-is-ram", WRAPS: "no-wrap", CONTEXT_LAYOUT: "v0-trap-context",
-             TILE_FILE: "tile-file-256k", SLOW_CLOCK: "running-timer"}
+             TILE_FILE: "tile-file-256k", SLOW_CLOCK: "running-timer", ACCURACY: "correct-rounding",
+             UNNAMED_CARRIER: "tile-type-codes"}
 
 PAGE_FAULT = "Only a page fault stops this part-way, and core state cannot arrange one."

@@ -18,7 +18,7 @@ from generators.tile.elementwise import by_element, compare
 from generators.tile.points import own
 
 from .corners import Operands
-from .samples import HALF, nearest, specials
+from .samples import HALF, nearest, specials, values_of
 
 GROUP = 8
 SIGNS = (1, -1)
@@ -106,6 +106,14 @@ def quantization() -> Iterator[Case]:
                            call.with_flags() if label == "near halves" else call)
 
 
+def quantized_specials() -> Iterator[Case]:
+    """A NaN or an infinity changes nothing for the values beside it that are out of range."""
+    for to, saturate, special in product(("S8", "U8"), (0, 1), ("qNaN", "+inf", "-inf")):
+        source = Tile("FP32", [values_of("FP32", f"1000 {special} -1000 3")])
+        yield succeeds(f"{to}, Sat {saturate}, {special}",
+                       affine(source, Attributes(type=to, saturate=saturate)))
+
+
 def vectors() -> Iterator[Vector]:
     for operation in ("TADD", "TSUB", "TMUL", "TFMA"):
         yield own(f"{operation}-ORDINARY-LANES", "b", f"{operation} rounds once, in a row with no "
@@ -117,3 +125,5 @@ def vectors() -> Iterator[Vector]:
               *comparisons())
     yield own("TQUANT-ORDINARY-LANES", "b",
               "TQUANT rounds the exact product, and wraps it exactly.", *quantization())
+    yield own("TQUANT-MIXED-LANES", "b", "TQUANT treats each lane by itself.",
+              *quantized_specials())

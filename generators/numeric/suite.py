@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from generators.common import Omitted, Vector
 from generators.machine.numeric.formats import FLOATS
 
-from . import (corner_vectors, format_vectors, function_vectors, lane_vectors, order_vectors,
-               product_vectors, scaling_vectors, tile_conversions)
+from . import (corner_vectors, exact_functions, format_vectors, function_vectors, lane_vectors,
+               order_vectors, product_vectors, scaling_vectors, tile_conversions)
 
 STATIC = "It checks only that a unit of the ASL compiles."
 STATIC_FSU_UNITS = ("DISPATCH-FSU", "FSU-ARITHMETIC", "FSU-PROFILE")
@@ -27,8 +27,8 @@ INSIDE_THE_ASL = {
 
 
 def generate() -> Iterator[Vector | Omitted]:
-    for module in (format_vectors, tile_conversions, scaling_vectors,
-                   function_vectors, order_vectors, corner_vectors, lane_vectors, product_vectors):
+    for module in (format_vectors, tile_conversions, scaling_vectors, function_vectors,
+                   exact_functions, order_vectors, corner_vectors, lane_vectors, product_vectors):
         yield from module.vectors()
     for unit in STATIC_FSU_UNITS:
         yield Omitted("fsu", f"PTO-AVS-SCALAR-MODEL-{unit}-STATIC-001", STATIC)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from generators.cases.reasons import UNNAMED_CARRIER
 from generators.common import Case, Value, Vector, raw_word
 from generators.isa.forms import FORMS, SOURCE_NAMES, T1, TO_T, TO_U, U1, form_of
 from generators.machine.floating import FIXED_MODES, FLOAT_CARRIERS, ROUNDED, FloatResult
@@ -14,9 +15,6 @@ from .fsu_cases import (ALL_FLAGS, OPERANDS, RESULT, SENTINEL, case_of, in_each_
                         plain, rejected, status, system_block, with_flags)
 from .fsu_forms import MNEMONICS, Form, usual_forms
 from .fsu_operands import hard_operands, ordinary, random_operands, special_operands, with_junk
-
-UNNAMED_CARRIER = ("The specification gives this DstType a width and no format. We take the tile "
-                   "DataType of the same code, and for integer code 7 an unsigned bit.")
 
 # Each bit of a register field both ways, and the ends of the range.
 GPR_CODES = (0, 1, 2, 4, 8, 10, 15, 16, 23)
@@ -147,6 +145,9 @@ def carrier_cases(form: Form) -> Iterator[Case]:
     yield with_flags(f"{name}, width", form, operands,
                      outcome=FloatResult({"value": 0, "mask": above % (1 << 64)}, 0, ALL_FLAGS))
     yield with_flags(f"{name}, value", form, operands, bound=UNNAMED_CARRIER)
+    for number in (1, -1, 2) if isinstance(to, Integer) else ():
+        yield with_flags(f"{name}, value of {number}", form, [nearest(form.type, number)],
+                         bound=UNNAMED_CARRIER)
 
 
 def assigned_types(mnemonic: str) -> Iterator[Case]:

@@ -10,6 +10,7 @@ from generators.machine.tile.data import BITS, Tile
 
 from .builder import Program
 from .call import Stage, refused, succeeds
+from .hand_points import counted, made
 from .operations import example
 from .points import own, point
 from .shared_points import ending
@@ -62,6 +63,23 @@ def _budget() -> Iterator[Case]:
                       bound=TILE_FILE)
 
 
+def _shared_budget() -> Iterator[Case]:
+    """The first and the last Shared tile count as any other does."""
+    for number in (0, 255):
+        program = Program().keeping_numbers().bounded(TILE_FILE)
+        program.load_shared(operand("U64", Shape(1, 2, size=1 << 16)), number)
+        yield ending(f"S{number} fills the file", program,
+                     Block("TLOAD", "U64", (2, 1, 2), [Shared(7, 128, "1000")], ["a0"]))
+
+
+def _room_returned() -> Case:
+    """Sixteen of these are 256 KiB, which every tile file holds."""
+    program = Program()
+    for number in range(1, 20):
+        newest = made(program, "U", number, 1 << 12)
+    return program.holds(newest, counted(19)).case("19 tiles of 4 KiB to one hand")
+
+
 def _sliding(height: int, width: int, stored: str) -> Case:
     """A full tile of U4X2 whose rows start a byte apart, so that a little memory holds it all.
     Where the stored rows overlap, they agree."""
@@ -97,7 +115,9 @@ def _empty_bindings() -> Iterator[Case]:
 def generate() -> Iterator[Vector]:
     yield point("TESTTILECAPACITYLEGALITY-BOUNDARY", "b",
                 "The size of a tile fixes its rows, and all tiles share one store.", *_sizes(),
-                *_budget(), of="TLOAD")
+                *_budget(), *_shared_budget(), of="TLOAD")
+    yield own("HANDS-ROOM", "b", "A tile that leaves its hand gives its room to the one that "
+              "pushes it out.", _room_returned(), of="TCI TSTORE")
     yield point("TCVT-CAPACITY", "b",
                 "TCVT reaches the last of the 16,384 elements in 8 KiB of U4X2.",
                 _sliding(128, 128, "U8"))

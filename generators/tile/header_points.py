@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from generators.cases.reasons import CONTROL, ILLEGAL, LEGALITY
 from generators.cases.script import NOTHING, STOP
@@ -16,6 +17,7 @@ from .conversion import conversion
 from .elementwise import select
 from .operations import OPERATIONS, example
 from .points import dashed, own
+from .rearrange import insert
 from .rearrange_points import MISCODED
 from .refusals import unterminated
 from .shared_points import OLD, published
@@ -66,6 +68,12 @@ def _shared_refusals() -> Iterator[Case]:
         "a B.DATR that names FP64 for a move of U64")
 
 
+def _zero_offsets() -> Iterator[Case]:
+    for place in range(3):
+        call = insert(tile("S32", "1 2; 3 4"), tile("S32", "9"), 0, 0)
+        yield succeeds(f"LB{place}", call.with_dimension(place, 0))
+
+
 def _shared_reload() -> Case:
     program, pair = Program(), tile("U32", "1 2", 4)
     program.load_shared(pair, 1)
@@ -77,6 +85,10 @@ def _canonicalized() -> Iterator[Case]:
     for target in ("FP16", "E4M3", "E8M0"):
         call = conversion(tile("FP32", "snan 2"), Attributes(type=target, canonicalize=1))
         yield succeeds(f"to {target}", call)
+    # The profile replaces a NaN before the operation, which then sees no signaling one.
+    for target, text in product(("FP16", "E8M0", "S16"), ("snan 2", "snan 0.1")):
+        call = conversion(tile("FP32", text), Attributes(type=target, canonicalize=1))
+        yield succeeds(f"flags of {text} to {target}", call.with_flags())
 
 
 def generate() -> Iterator[Vector]:
@@ -94,6 +106,7 @@ def generate() -> Iterator[Vector]:
               *_shared_refusals(), of="TLOAD TSTORE TMOV")
     yield own("TLOAD-SHARED-COLUMNS", "f", "A Shared TLOAD never takes LB2 from the old tile.",
               _shared_reload())
+    yield own("TINSERT-ZERO-DIMENSION", "b", "TINSERT takes a dimension of zero.", *_zero_offsets())
     yield own("TSELS-ENCODING", "b", "The ASL checks the encodings of the source of TSELS.",
               refused("a TF32 value with a low bit set", select(
                   [[1, 0]] * MISCODED.height, operand("TF32", Shape(MISCODED.height, 2)), 0

@@ -230,7 +230,8 @@ static bool row_permitted(struct run *run, uint64_t base, uint64_t index)
     uint64_t first = prefetch_address(run, base, index);
     uint64_t last = prefetch_address(run, base, index + columns - 1);
     uint64_t highest = first <= last ? last : -(uint64_t)bytes;
-    if (first % bytes == 0 && !access_fault(run->machine, highest, bytes, 1))
+    if (first % bytes == 0 && !access_fault(run->machine, highest, bytes, 1) &&
+        !meets_hole(run->machine, first, last - first + bytes))
         return true;
     for (unsigned column = 0; column < columns; column++)
         if (!check_access(run->machine, prefetch_address(run, base, index + column), bytes, bytes))

@@ -9,7 +9,8 @@ from harness import PROGRAM, ROOT, avs, contains, equal, main
 
 FAULTS = ROOT / "vectors/arch/UNMAPPED"
 ATOMICS = FAULTS / "kit-arch-unmapped-atomic.yaml"
-CHOICES = ["zero-is-ram", "no-wrap", "v0-trap-context", "tile-file-256k", "running-timer"]
+CHOICES = ["zero-is-ram", "no-wrap", "v0-trap-context", "tile-file-256k", "running-timer",
+           "correct-rounding", "tile-type-codes"]
 AT_THE_END = {"unmapped": "ram+0x100000"}
 
 

@@ -17,7 +17,8 @@ OTHERS = "others"  # among readings, every allowed one that is not a default
 # All that a profile can say of the model, but for its readings.
 PLATFORM = {"format": 1, "name": "model", "revision": 1, "isa": "0.58.3", "ram_size": 64 << 20,
             "unmapped": 64 << 20, "platform": ["zero-is-ram", "no-wrap", "v0-trap-context",
-                                               "tile-file-256k", "running-timer"]}
+                                               "tile-file-256k", "running-timer",
+                                               "correct-rounding", "tile-type-codes"]}
 Under = tuple[str, ...] | None
 
 

@@ -58,14 +58,13 @@ def _write(core: State, address: int, size: int, element: Lane) -> None:
         core.store(address, size, element.bits)
 
 
-def _pair(core: State, tile: Held, row: int, column: int, address: int) -> Lane:
-    """The byte that holds two 4-bit lanes. The last of an odd row holds only one."""
-    low = tile.lane(row, column)
-    if column + 1 < tile.width:
-        high = tile.lane(row, column + 1)
-    else:
-        old = core.memory.load(address, 1) >> 4
-        high = Lane(0 if old and core.takes("last-nibble-cleared") else old)
+def _pair(core: State, tile: Held, addresses: Addresses, row: int, even: int, address: int) -> Lane:
+    """The byte for two 4-bit lanes. The second may lie past the row, or either with another PE."""
+    old = core.memory.load(address, 1)
+    low, high = (tile.lane(row, even + half) if addresses.get((row, even + half)) == address
+                 else Lane(old >> 4 * half & 15) for half in (0, 1))
+    if even + 1 == tile.width and high.bits and core.takes("last-nibble-cleared"):
+        high = Lane(0)
     bits, mask = low.bits | high.bits << 4, 0x0f * (not low.allowed) | 0xf0 * (not high.allowed)
     return Lane(bits, 0, {"value": bits & mask, "mask": mask} if mask < 0xff else None)
 
@@ -74,8 +73,8 @@ def _store(core: State, tile: Held, addresses: Addresses) -> None:
     for (row, column), address in addresses.items():
         if BITS[tile.type] > 4:
             _write(core, address, _element_bytes(tile), tile.lane(row, column))
-        elif column % 2 == 0:
-            _write(core, address, 1, _pair(core, tile, row, column, address))
+        elif column % 2 == 0 or addresses.get((row, column - 1)) != address:
+            _write(core, address, 1, _pair(core, tile, addresses, row, column & -2, address))
 
 
 def _written_shape(block: Commit, source: Held | None) -> Shape:

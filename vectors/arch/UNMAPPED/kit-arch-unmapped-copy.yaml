@@ -397,3 +397,55 @@ cases:
   - set: {tpc: ram+0x1000, a0: unmapped+0x0, a1: unmapped+0x8, a2: 0, a3: 0x77}
   - exec: $op [a0, $operand, a2]
   - expect: {tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, place, place_2:
+    - ['MCOPY goes on with its first a0, after 0 bytes', a0, a1]
+    - ['MCOPY goes on with its first a1, after 0 bytes', a1, a0]
+  steps:
+  - set: {tpc: ram+0x1000, a2: 0x18, a3: ram+0x100, x1: ram+0x2100, $place: unmapped+0x0, $place_2: ram+0x100,
+        mem64@ram+0x100: [1, 2, 3, 4], x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTOP
+  - exec: MCOPY [a0, a1, a2]
+    fault: data-page
+  - exec: BSTART.SYS FALL
+  - exec: sdi zero, [a3, 0]
+  - exec: addi zero, 1, ->a2
+  - exec: addi a3, 24, ->$place
+  - exec: ssrset x1, 0xf01
+  - exec: acre 0
+  - exec: MCOPY [a0, a1, a2]
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0, mem64@ram+0x100: [0, 2, 3, 4], tpc: ram+0x2100}
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, value_3_2, want_mem64:
+    - ['MCOPY goes on with its first a0, after 8 bytes', a0, unmapped-0x8, a1, mem8@unmapped-0x8,
+      &data6 [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], [1, 0, 0, 0, 0, 0, 0, 0], [0, 2, 3, 4]]
+    - ['MCOPY goes on with its first a1, after 8 bytes', a1, unmapped-0x8, a0, mem8@unmapped-0x8, *data6, *data6,
+      [0, 2, 3, 4]]
+    - ['MCOPY goes on with its first a0, after 16 bytes', a0, unmapped-0x10, a1, mem8@unmapped-0x10,
+      &data7 [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f],
+      [1, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0], [0, 2, 3, 4]]
+    - ['MCOPY goes on with its first a1, after 16 bytes', a1, unmapped-0x10, a0, mem8@unmapped-0x10, *data7, *data7,
+      [0, 0x8f8e8d8c8b8a8988, 3, 4]]
+  steps:
+  - set: {tpc: ram+0x1000, a2: 0x18, a3: ram+0x100, x1: ram+0x2100, $place: $value, $place_2: ram+0x100,
+        mem64@ram+0x100: [1, 2, 3, 4], $place_3: $value_3, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTOP
+  - exec: MCOPY [a0, a1, a2]
+    fault: data-page
+    effects: true
+  - exec: BSTART.SYS FALL
+  - exec: sdi zero, [a3, 0]
+  - exec: addi zero, 1, ->a2
+  - exec: addi a3, 24, ->$place
+  - exec: ssrset x1, 0xf01
+  - exec: acre 0
+  - exec: MCOPY [a0, a1, a2]
+    fault: data-page
+  - expect: {$place_3: $value_3_2, trap.argument: unmapped+0x0, mem64@ram+0x100: $want_mem64, tpc: ram+0x2100}

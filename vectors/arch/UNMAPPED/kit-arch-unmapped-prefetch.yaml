@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: KIT-ARCH-UNMAPPED-PREFETCH
-summary: TPREFETCH faults if its last element is unmapped.
+summary: TPREFETCH faults if any of its elements is unmapped.
 mnemonic: [TPREFETCH]
 kind: fault
 source: contract
@@ -77,3 +77,21 @@ cases:
     - exec: BSTART.STD FALL
       fault: data-page
     - expect: {mem8@unmapped-0x1: [0x80], trap.argument: unmapped+0x0}
+- name: TPREFETCH of a row that begins in the page
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped+0xffc}
+  - exec: BSTART.TPREFETCH U32
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.IOR a0
+  - exec: BSTART.STD FALL
+    fault: data-page
+  - expect: {trap.argument: unmapped+0xffc}
+- name: TPREFETCH of a row that spans the page
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x4, mem8@unmapped-0x4: [0x80, 0x81, 0x82, 0x83]}
+  - exec: BSTART.TPREFETCH U32
+  - exec: B.DIM zero, 2048, ->LB0
+  - exec: B.IOR a0
+  - exec: BSTART.STD FALL
+    fault: data-page
+  - expect: {mem8@unmapped-0x4: [0x80, 0x81, 0x82, 0x83], trap.argument: unmapped+0x0}

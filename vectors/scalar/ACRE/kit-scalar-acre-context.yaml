@@ -71,3 +71,113 @@ cases:
   - exec: acre 0
     fault: execution-state
   - expect: {tpc: ram+0x2100}
+- name: $name
+  needs: [trap-suspends-block]
+  sweep:
+    name, instruction, want_s0, want_s2, want_s3:
+    - ['a trap in BSTART.STD DIRECT, 0x80', 'BSTART.STD DIRECT, 0x80', 0x4870, ram+0x1088, ram+0x1010]
+    - ['a trap in BSTART.STD COND, 0x80', 'BSTART.STD COND, 0x80', 0x1070, ram+0x1088, ram+0x1010]
+    - [a trap in C.BSTART.STD FALL, C.BSTART.STD FALL, 0x4070, ram+0x100a, ram+0x100e]
+    - [a trap in C.BSTART.FP FALL, C.BSTART.FP FALL, 0x40f0, ram+0x100a, ram+0x100e]
+    - ['a trap in BSTART.FP DIRECT, 0x80', 'BSTART.FP DIRECT, 0x80', 0x48f0, ram+0x1088, ram+0x1010]
+    - ['a trap in BSTART.FP COND, 0x80', 'BSTART.FP COND, 0x80', 0x10f0, ram+0x1088, ram+0x1010]
+    - [a trap in C.BSTART.SYS FALL, C.BSTART.SYS FALL, 0x170, 0, ram+0x100e]
+  steps:
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, ra: 0x5a5a}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: $instruction
+  - exec: addi zero, 0, ->zero
+  - exec: B.CATR {aq}
+    fault: bundle-control
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf40, ->s0
+  - exec: ssrget 0xf41, ->s1
+  - exec: ssrget 0xf42, ->s2
+  - exec: ssrget 0xf43, ->s3
+  - exec: ssrget 0xf44, ->s4
+  - expect: {s0: $want_s0, s1: ram+0x1008, s2: $want_s2, s3: $want_s3, s4: 0, tpc: ram+0x2018}
+- name: a trap in BSTART.CALL 0x80, 0x22, ->ra
+  needs: [trap-suspends-block]
+  steps:
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, ra: 0x5a5a}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.CALL 0x80, 0x22, ->ra
+  - exec: addi zero, 0, ->zero
+  - exec: B.CATR {aq}
+    fault: bundle-control
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf41, ->s0
+  - exec: ssrget 0xf42, ->s1
+  - exec: ssrget 0xf43, ->s2
+  - exec: ssrget 0xf44, ->s3
+  - expect: {s0: ram+0x1008, s1: ram+0x1088, s2: ram+0x1010, s3: ram+0x102a, tpc: ram+0x2014}
+- name: $name
+  needs: [trap-suspends-block]
+  sweep:
+    name, instruction, want_s0, want_s3, want_s4:
+    - ['a trap in BSTART.ICALL 0x22, ->ra', 'BSTART.ICALL 0x22, ->ra', 0x7070, ram+0x1018, ram+0x1032]
+    - [a trap in C.BSTART.STD IND, C.BSTART.STD IND, 0x6870, ram+0x1016, 0]
+    - [a trap in C.BSTART.FP IND, C.BSTART.FP IND, 0x68f0, ram+0x1016, 0]
+  steps:
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, ra: 0x5a5a, a0: ram+0x1800}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.STD FALL
+  - exec: setc.tgt a0
+  - exec: $instruction
+  - exec: addi zero, 0, ->zero
+  - exec: B.CATR {aq}
+    fault: bundle-control
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf40, ->s0
+  - exec: ssrget 0xf41, ->s1
+  - exec: ssrget 0xf42, ->s2
+  - exec: ssrget 0xf43, ->s3
+  - exec: ssrget 0xf44, ->s4
+  - expect: {s0: $want_s0, s1: ram+0x1010, s2: ram+0x1800, s3: $want_s3, s4: $want_s4, tpc: ram+0x2018}
+- name: $name
+  needs: [trap-suspends-block]
+  sweep:
+    name, op, want_s0:
+    - [a trap in C.BSTART.STD RET, C.BSTART.STD, 0x6070]
+    - [a trap in C.BSTART.FP RET, C.BSTART.FP, 0x60f0]
+  steps:
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, ra: 0x5a5a}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTOP
+  - exec: setret 0x7f4, ->ra
+  - exec: $op RET
+  - exec: addi zero, 0, ->zero
+  - exec: B.CATR {aq}
+    fault: bundle-control
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf40, ->s0
+  - exec: ssrget 0xf41, ->s1
+  - exec: ssrget 0xf42, ->s2
+  - exec: ssrget 0xf43, ->s3
+  - exec: ssrget 0xf44, ->s4
+  - expect: {s0: $want_s0, s1: ram+0x1010, s2: ram+0x1800, s3: ram+0x1016, s4: ram+0x1800, tpc: ram+0x2018}
+- name: a refused ACRE keeps the queue entries of its context
+  steps:
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, x3: ram+0x2100, x2: ram+0x1010, x1: 0x170}
+  - exec: addi zero, 5, ->t
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: assert zero
+    fault: assert
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x3, 0xf01
+  - exec: addi zero, 6, ->t
+  - exec: ssrset zero, 0xf40
+  - exec: acre 0
+    fault: execution-state
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x1, 0xf40
+  - exec: ssrset x2, 0xf43
+  - exec: acre 0
+  - exec: addi t#2, 0, ->a0
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1010}

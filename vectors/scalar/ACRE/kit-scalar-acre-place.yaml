@@ -57,3 +57,23 @@ cases:
   - exec: acre 0
   - exec: BSTOP
   - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, trap.argument: ram+0x301, tpc: ram+0x1028}
+- name: a handler starts with no block open
+  needs: [trap-suspends-block]
+  steps:
+  - set: {x2: ram+0x100c, a0: ram+0x101c, a1: ram+0x1024}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      ebreak 3
+      there:
+      addi a4, 1, ->a4
+      addi a0, 0, ->a2
+      addi a1, 0, ->a0
+      jr a2, 0
+      first:
+      BSTOP
+      addi zero, 9, ->a4
+      second:
+      BSTART.STD FALL
+    instructions: 0xd
+  - expect: {a4: 2}

@@ -61,6 +61,7 @@ cases:
   - expect: {a3: $want_a3, s1: {value: $value, mask: $mask}, tpc: ram+0x1014}
 - name: $name
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
+  unless: tile-type-codes
   sweep:
     name, a0, op, want_a3:
     - ['FP64 to DstType 2, value', 0xbff0060000000000, fcvt.0.2, 0x5fc02]

@@ -79,10 +79,17 @@ cases:
   - expect: {a3: $want_a3, s1: {value: $value, mask: $mask}, tpc: ram+0x1014}
 - name: $name
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
+  unless: tile-type-codes
   sweep:
-    name, a0, op:
-    - ['FP64 to DstType 7, value', 0xbff8000000000000, fcvtp.0.7]
-    - ['FP32 to DstType 7, value', 0xfff01234bfc00000, fcvtp.1.7]
+    name, a0, op, value:
+    - ['FP64 to DstType 7, value', 0xbff8000000000000, fcvtp.0.7, 0x100000000]
+    - ['FP64 to DstType 7, value of 1', 0x3ff0000000000000, fcvtp.0.7, 0]
+    - ['FP64 to DstType 7, value of -1', 0xbff0000000000000, fcvtp.0.7, 0x100000000]
+    - ['FP64 to DstType 7, value of 2', 0x4000000000000000, fcvtp.0.7, 0x100000000]
+    - ['FP32 to DstType 7, value', 0xfff01234bfc00000, fcvtp.1.7, 0x100000000]
+    - ['FP32 to DstType 7, value of 1', 0x3f800000, fcvtp.1.7, 0]
+    - ['FP32 to DstType 7, value of -1', 0xbf800000, fcvtp.1.7, 0x100000000]
+    - ['FP32 to DstType 7, value of 2', 0x40000000, fcvtp.1.7, 0x100000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -90,4 +97,4 @@ cases:
   - exec: $op a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {a3: 1, s1: {value: 0x100000000, mask: 0xff00000000}, tpc: ram+0x1014}
+  - expect: {a3: 1, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}

@@ -60,6 +60,7 @@ cases:
   - expect: {a3: $want_a3, s1: {value: $value, mask: $mask}, tpc: ram+0x1014}
 - name: $name
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
+  unless: tile-type-codes
   sweep:
     name, a0, op, want_a3, value:
     - ['S64 to DstType 2, value', 0xdff4000000000000, scvtf.0.2, 0x6f002, 0x1000000000]

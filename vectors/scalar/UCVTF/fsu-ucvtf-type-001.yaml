@@ -51,6 +51,7 @@ cases:
   - expect: {a3: $want_a3, s1: {value: 0, mask: $mask}, tpc: ram+0x1014}
 - name: $name
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
+  unless: tile-type-codes
   sweep:
     name, a0, op, want_a3, value:
     - ['U64 to DstType 2, value', 0, ucvtf.0.2, 0, 0]

@@ -37,3 +37,43 @@ cases:
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
     - expect: {$want_place: $want_value, $place: $value}
+- name: $name
+  sweep:
+    name, mem32, place, value, operand, operand_2, value_2, want_place, want_value:
+    - [flags of snan 2 to FP16, [0x7f800001, 0x40000000], mem16@ram+0x204, 0xa5a5, 2, FP16, 0, mem16@ram+0x200,
+      [0x7e00, 0x4000]]
+    - [flags of snan 0.1 to FP16, [0x7f800001, 0x3dcccccd], mem16@ram+0x204, 0xa5a5, 2, FP16, 0x1000000000,
+      mem16@ram+0x200, [0x7e00, 0x2e66]]
+    - [flags of snan 2 to E8M0, [0x7f800001, 0x40000000], mem8@ram+0x202, 0xa5, 3, E8M0, 0x100000000, mem8@ram+0x200,
+      [0xff, 0x80]]
+    - [flags of snan 0.1 to E8M0, [0x7f800001, 0x3dcccccd], mem8@ram+0x202, 0xa5, 3, E8M0, 0x1100000000, mem8@ram+0x200,
+      [0xff, 0x7c]]
+    - [flags of snan 2 to S16, [0x7f800001, 0x40000000], mem16@ram+0x204, 0xa5a5, 2, S16, 0x100000000, mem16@ram+0x200,
+      [0x8000, 2]]
+    - [flags of snan 0.1 to S16, [0x7f800001, 0x3dcccccd], mem16@ram+0x204, 0xa5a5, 2, S16, 0x1100000000,
+      mem16@ram+0x200, [0x8000, 0]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<$operand>
+  - exec: B.IOR a0
+  - exec: BSTART.VEC TCVT, FP32
+  - exec: B.DATR {NORM, $operand_2, Zero, EQ, Default, 0, 1}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [canonicalize-cube-source]
+    steps:
+    - exec: BSTART.SYS FALL
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1020}
+  - readings: [canonicalize-nans]
+    steps:
+    - exec: BSTART.SYS FALL
+    - exec: ssrget 0x20, ->x3
+    - exec: BSTART.TSTORE $operand_2
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {x3: {value: $value_2, mask: 0x1f00000000}, $want_place: $want_value, $place: $value}

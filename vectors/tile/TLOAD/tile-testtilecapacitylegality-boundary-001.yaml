@@ -209,3 +209,25 @@ cases:
     - exec: BSTART.STD FALL
       fault: $fault
     - expect: {trap.argument: ram+0x1028}
+- name: $name
+  bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
+  sweep:
+    name, operand: [[S0 fills the file, S0], [S255 fills the file, S255]]
+  steps:
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b], a0: ram+0x100}
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<10>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1000, ->S7<1>
+  - exec: B.IOR a0
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}
