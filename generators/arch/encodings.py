@@ -6,16 +6,18 @@ from itertools import chain
 
 from generators.block import control, tile_starts
 from generators.block.forms import is_assigned
-from generators.block.points import Cases, Points, stem
-from generators.block.script import Script, sample
+from generators.block.points import Cases, Points
+from generators.block.script import Script
 from generators.block.starts import EVERY_START, Start, refused_words
 from generators.cases.reasons import ILLEGAL, LEGALITY, NO_FETCH
 from generators.cases.script import STD, STOP
 from generators.common import ram, raw_word
+from generators.common.identifiers import dashed
 from generators.isa.forms import COMMANDS
 from generators.isa.syntax import raw
 from generators.isa.tile_names import OPERATIONS, VEC
 from generators.machine.tile.block import Block, bind
+from generators.tile.values import sample
 
 point = Points("BSTART", "arch", "ENCODINGS")
 BRANCHES = {"B.EQ": 0x27, "B.NE": 0x1027, "B.LT": 0x2027, "B.GE": 0x3027, "B.LTU": 0x4027,
@@ -53,7 +55,7 @@ def long_starts() -> dict[str, str]:
 
 
 for name in BRANCHES:
-    point.add(f"ENCODING-OWNERSHIP-{stem(name)}-001", "fault",
+    point.add(f"ENCODING-OWNERSHIP-{dashed(name)}-001", "fault",
               f"{name} belongs to an extension, and is illegal in PTO.", branches(name), name)
 point.add("ENCODING-OWNERSHIP-B-TEXT-001", "fault",
           "B.TEXT belongs to an extension, and is illegal in PTO.",

@@ -13,6 +13,7 @@ from generators.cases.script import (COMPUTED, FILLER, HANDLER, STD, SYS, UNMAPP
 from generators.common import Case, Value, Vector, ram
 from generators.isa.forms import REGISTER_NAMES, Form, family
 from generators.isa.system_registers import EVBASE, TRAPARG0, TRAPNO
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Shared, bind
 from generators.machine.tile.data import BITS, Tile
 from generators.program.effects import EFFECTS
@@ -209,12 +210,14 @@ def lanes(operation: str, offsets: Sequence[int], enabled: Sequence[int]) -> Cas
     ending(program, 8 * (min(offsets) < 0))
     indices = Tile("S32", [[offset & 0xFFFFFFFF for offset in offsets]])
     data = sample("U32", 1, count)
-    sources = {"MGATHER": [indices], "MSCATTER": [data, indices], "MGATHER_CAS": [
-        indices, Tile("U32", [[0x83828180] * count]), data]}[operation.removesuffix("_MASK")]
+    row = TILE[operation]
+    sources = [data, indices] if row.scatters else [indices]
+    if row.swaps:
+        sources += [Tile("U32", [[0x83828180] * count]), data]
     registers = [stage.local(source) for source in sources]
-    if operation.endswith("MASK"):
+    if row.masked:
         registers.append(stage.local(predicate([enabled])))
-    results = [(program.hand(), 128)] * ("GATHER" in operation)
+    results = [(program.hand(), 128)] * row.gathers
     block = Block(operation, "U32", (count, 1, data.physical_columns), bind(registers, results),
                   [program.register(ram(UNMAPPED))])
     faults = [UNMAPPED + offset for offset, on in zip(offsets, enabled) if on and offset >= 0]
@@ -228,7 +231,7 @@ def indexed() -> Iterator[Case]:
     for operation in ("MGATHER", "MSCATTER", "MGATHER_CAS", "MGATHER_MASK", "MSCATTER_MASK"):
         for offsets in ([8], [-8, -4, 0], [4, -8, -4], [-8, -4]):
             yield lanes(operation, offsets, [1] * len(offsets))
-        if operation.endswith("MASK"):
+        if TILE[operation].masked:
             yield lanes(operation, [-8, 0, -4], [1, 0, 1])
 
 

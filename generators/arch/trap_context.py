@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.block.script import NOTHING, STD, STOP, SYS, Script, sample
+from generators.block.script import Script
 from generators.block.starts import EVERY_START
 from generators.cases.reasons import CONTEXT_LAYOUT, CONTROL, MISALIGNED
-from generators.cases.script import CODE, COMPUTED, HANDLER, listed, read
+from generators.cases.script import CODE, COMPUTED, HANDLER, NOTHING, STD, STOP, SYS, listed, read
 from generators.common import Case, Step, Value, Vector, execute, ram
 from generators.isa.system_registers import EBARG0, EBARG_T
+from generators.machine.state import KINDS
 from generators.machine.tile.block import Block, Local
+from generators.machine.traps import ACTIVE, ECSTATE_IN_BODY, IN_BODY, KIND, TRANSFER, VALID
 from generators.program.loop import program
 from generators.program.traps import VECTORED, suspending
+from generators.tile.values import sample
 
-VALID, ACTIVE, IN_BODY, KIND, TRANSFER = 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 11
-SYSTEM_KIND, ECSTATE_IN_BODY = 2, 1 << 4
 # Traps in a body, and starts the handler at X0. A second trap would go to X3.
 IN_HANDLER: list[str | Step] = [SYS, "ssrset x0, 0xf01", execute("assert zero", "assert"), SYS,
                                 "ssrset x3, 0xf01"]
@@ -24,7 +25,7 @@ RESUMING: dict[str, Value] = {**HANDLERS, "x2": ram(CODE + 12)}  # the word afte
 
 
 def _saved_contexts() -> Iterator[Case]:
-    saved = ACTIVE | IN_BODY | SYSTEM_KIND * KIND
+    saved = ACTIVE | IN_BODY | KINDS["SYS"] * KIND
     yield listed("a trap in a body", RESUMING,
                  [*IN_HANDLER, RETURN_TO_X2, "ssrget 0xf00, ->a0", "ssrget 0xf40, ->a1"],
                  {"a0": ECSTATE_IN_BODY, "a1": saved | VALID})
@@ -57,7 +58,7 @@ def _each_start() -> Iterator[Case]:
 
 def _refused_return() -> Case:
     """The trap of the refused ACRE overwrites the registers, which the second handler puts back."""
-    control = VALID | ACTIVE | IN_BODY | SYSTEM_KIND * KIND
+    control = VALID | ACTIVE | IN_BODY | KINDS["SYS"] * KIND
     return listed("a refused ACRE keeps the queue entries of its context",
                   {**RESUMING, "x1": control, "x2": ram(CODE + 16)},
                   ["addi zero, 5, ->t", *IN_HANDLER, "addi zero, 6, ->t", "ssrset zero, 0xf40",

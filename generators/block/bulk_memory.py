@@ -1,13 +1,12 @@
 """MCOPY and MSET."""
 
 from generators.cases.reasons import ILLEGAL, PAGE, PAGE_FAULT
-from generators.cases.script import memory
+from generators.cases.script import FILLER, NOTHING, STD, STOP, SYS, memory
 from generators.common import Case, ram
-from generators.isa.syntax import mnemonic_in
+from generators.isa.syntax import mnemonic_in, raw
 
-from .forms import raw
 from .points import Cases, Points
-from .script import FILLER, NOTHING, STD, STOP, SYS, Script
+from .script import Script
 
 point = Points("MCOPY")
 COPY, FILL = "MCOPY [a0, a1, a2]", "MSET [a0, a1, a2]"

@@ -4,11 +4,13 @@ from dataclasses import replace
 from itertools import chain
 
 from generators.cases.reasons import CONTROL, ILLEGAL, ODD_TARGET
+from generators.cases.script import NOTHING, STD, STOP, SYS
 from generators.common import ram
+from generators.common.identifiers import dashed
+from generators.isa.syntax import raw
 
-from .forms import raw
-from .points import Cases, Points, stem
-from .script import NOTHING, STD, STOP, SYS, Script
+from .points import Cases, Points
+from .script import Script
 from .starts import (BRANCH_TYPES, EVERY_START, FAMILIES, FAR, OLD_RA, Start, after_failed_commit,
                      conditions, odd_targets, refused_words, retires_a_block, starts,
                      without_candidate)
@@ -71,21 +73,21 @@ def stop_faults(stop: str) -> Cases:
 
 
 for name in FAMILIES:
-    point.add(f"{stem(name)}-DECODE-001", "decode-positive",
+    point.add(f"{dashed(name)}-DECODE-001", "decode-positive",
               f"Each word of {name} opens a block of its kind, with its transfer and target.",
               chain(transfers(name, True), *map(extremes, starts(name, True))), name)
     point.add(
-        f"KIT-{stem(name)}-FAULTS", "fault",
+        f"KIT-{dashed(name)}-FAULTS", "fault",
         f"{name} first commits the open block, and has no effect if that or its target fails.",
         faults(name), name)
 
 for name in STOPS:
-    point.add(f"{stem(name)}-DECODE-001", "decode-positive",
+    point.add(f"{dashed(name)}-DECODE-001", "decode-positive",
               f"The word of {name} ends a block, and steps over its own length.",
               stopping(raw(name)), name)
 
 for name in STOPS[1:]:
-    point.add(f"{stem(name)}-EXEC-001", "state-transition",
+    point.add(f"{dashed(name)}-EXEC-001", "state-transition",
               f"{name} commits a block as BSTOP does, with the same faults.",
               chain(stopping(name), stop_faults(name)), name)
 
@@ -94,24 +96,24 @@ point.add("BSTOP-INACTIVE-001", "fault",
 
 for kind in ("STD", "FP"):
     name = f"BSTART.{kind}"
-    point.add(f"{stem(name)}-STATE-001", "state-transition",
+    point.add(f"{dashed(name)}-STATE-001", "state-transition",
               f"The body reads the kind, transfer and target of each {name}; the commit uses them.",
               transfers(name), name)
-    point.add(f"{stem(name)}-DELETED-001", "fault", f"{name} has no CALL or ICALL form.",
+    point.add(f"{dashed(name)}-DELETED-001", "fault", f"{name} has no CALL or ICALL form.",
               refused_words(BARE_CALLS[kind]), name)
     name = f"C.BSTART.{kind}"
-    point.add(f"{stem(name)}-BRTYPE-001", "execution",
+    point.add(f"{dashed(name)}-BRTYPE-001", "execution",
               f"BrType 1, 5 and 7 of {name} are FALL, IND and RET.", transfers(name), name)
-    point.add(f"{stem(name)}-IND-SOURCE-001", "fault",
+    point.add(f"{dashed(name)}-IND-SOURCE-001", "fault",
               f"{name} IND needs a retiring STD or FP block.",
               without_candidate(Start(name, "IND")), name)
-    point.add(f"{stem(name)}-RSVD-001", "fault", f"The other BrType codes of {name} are illegal.",
+    point.add(f"{dashed(name)}-RSVD-001", "fault", f"The other BrType codes of {name} are illegal.",
               refused_words({f"BrType {code}": raw(name, code) for code in range(kind == "STD", 8)
                              if code not in BRANCH_TYPES.values()}), name)
 
 for name in ("BSTART.SYS", "C.BSTART.SYS"):
     point.add(
-        f"{stem(name)}-STATE-001", "state-transition",
+        f"{dashed(name)}-STATE-001", "state-transition",
         f"{name} opens a block that has no target, takes system instructions and falls through.", [
             *transfers(name),
             Script(a0=7).do(f"{name} FALL", "ssrset a0, 0", "ssrget 0, ->a1",
@@ -150,7 +152,7 @@ point.add("BSTART-ICALL-SYS-SOURCE-001", "fault",
           "BSTART.ICALL traps, and leaves ra, unless an STD or FP block is retiring.",
           without_candidate(ICALL), ICALL.mnemonic)
 for call in (CALL, ICALL):
-    point.add(f"{stem(call.mnemonic)}-ROLLBACK-001", "fault",
+    point.add(f"{dashed(call.mnemonic)}-ROLLBACK-001", "fault",
               f"{call.mnemonic} leaves ra and the old block if that block cannot commit.",
               after_failed_commit(call), call.mnemonic)
 point.add("CMD-CTRLSTART-001", "execution", "Every start of a scalar block runs to its commit.",

@@ -5,6 +5,7 @@ from dataclasses import replace
 from generators.cases.reasons import CONTROL, ILLEGAL
 from generators.cases.script import COMPUTED, NEW, OLD, STD, Script, memory
 from generators.common import Value, ram
+from generators.common.identifiers import dashed
 from generators.isa.forms import (A0, A1, A2, QUEUE_SOURCES, RA, REGISTER_NAMES, T1, TO_T, TO_U, X3,
                                   op)
 from generators.isa.syntax import raw
@@ -15,7 +16,7 @@ from .control import CALL, ICALL
 from .forms import with_words
 from .frames import MNEMONICS, Frame
 from .header import with_dimension
-from .points import Cases, Points, stem
+from .points import Cases, Points
 from .starts import Start
 
 point = Points("B.CATR")
@@ -81,10 +82,10 @@ def queue_registers() -> Cases:
 
 
 for call in (CALL, ICALL):
-    point.add(f"KIT-{stem(call.mnemonic)}-LINKS", "boundary",
+    point.add(f"KIT-{dashed(call.mnemonic)}-LINKS", "boundary",
               f"{call.mnemonic} takes every return distance.", links(call), call.mnemonic)
 for name in MNEMONICS:
-    point.add(f"KIT-{stem(name)}-ENDS", "boundary",
+    point.add(f"KIT-{dashed(name)}-ENDS", "boundary",
               f"The range of {name} may end at any register, and its frame at address 0.",
               ends(name), name)
 for name in ("MCOPY", "MSET"):

@@ -3,11 +3,8 @@
 from dataclasses import replace
 
 from generators.common import Case, Step
-from generators.isa.forms import MASKS, form_of
-from generators.isa.syntax import raw
+from generators.isa.forms import form_of
 from generators.isa.tile_names import DATA_TYPES, NO_TYPE
-
-__all__ = ["MASKS", "NO_TYPE", "RESERVED_TYPES", "is_assigned", "raw", "with_words"]
 
 RESERVED_TYPES = [code for code in range(NO_TYPE) if code not in DATA_TYPES.values()]
 

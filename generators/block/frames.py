@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from generators.cases.reasons import ILLEGAL, MISALIGNED, ODD_TARGET, PAGE
-from generators.cases.script import HANDLER, memory, write
+from generators.cases.script import HANDLER, STOP, SYS, memory, write
 from generators.common import Case, Value, ram
+from generators.common.identifiers import dashed
 from generators.isa.forms import A0, RA, REGISTER_NAMES, S0, S1, S2, X3
+from generators.isa.syntax import raw
 from generators.isa.system_registers import EVBASE
 from generators.machine.commands import frame_registers
 
-from .forms import raw
-from .points import Cases, Points, stem
-from .script import STOP, SYS, Script
+from .points import Cases, Points
+from .script import Script
 
 point = Points("FENTRY")
 MNEMONICS = ("FENTRY", "FEXIT", "FRET.RA", "FRET.STK")
@@ -155,10 +156,10 @@ def restarted(mnemonic: str) -> Cases:
 
 
 for name in MNEMONICS:
-    point.add(f"{stem(name)}-DECODE-001", "decode-positive",
+    point.add(f"{dashed(name)}-DECODE-001", "decode-positive",
               f"The word of {name} gives both ends of the range and the size.",
               chain(ranges(name, True), sizes(name, True)), name)
-    point.add(f"KIT-{stem(name)}-FAULTS", "fault",
+    point.add(f"KIT-{dashed(name)}-FAULTS", "fault",
               f"{name} refuses a bad range or size, and then a misaligned stack.",
               chain(misaligned(name), bad_operands(name) if name != "FENTRY" else ()), name)
 

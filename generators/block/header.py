@@ -5,13 +5,15 @@ from dataclasses import replace
 from itertools import product
 
 from generators.cases.reasons import ALLOCATION, CONTROL, ILLEGAL, LEGALITY, SELF_TRAP
+from generators.cases.script import NOTHING, STD, STOP
 from generators.common import Value, ram
+from generators.isa.syntax import raw
 from generators.machine.tile.block import Block, Local, bind
 from generators.machine.tile.data import Tile
+from generators.tile.values import sample
 
-from .forms import raw
 from .points import Cases, Points
-from .script import NOTHING, STD, STOP, Script, outside_a_header, sample
+from .script import Script, outside_a_header
 
 point = Points("B.DIM")
 LOAD, HINT = "BSTART.TLOAD U8", "B.HINT {BR.likely, TEMP.hot, 64}"

@@ -7,12 +7,13 @@ from itertools import chain
 from generators.cases.reasons import MISALIGNED, PAGE
 from generators.cases.script import memory
 from generators.common import Case, ram
+from generators.common.identifiers import dashed
 from generators.isa.tile_operations import TILE, TileOperation
 from generators.machine.tile.block import NO_ATTRIBUTES, Block, Local, bind, dimensions_of
 from generators.machine.tile.data import BITS, Tile, is_signed, wrap
 from generators.tile.values import sample
 
-from .points import Cases, Points, stem
+from .points import Cases, Points
 from .script import Script
 
 point = Points("BSTART.MGATHER")
@@ -210,27 +211,27 @@ for name in OPERATIONS:
     mnemonic, row = f"BSTART.{name}", TILE[name]
     result = "EXEC" if row.swaps else "GATHER" if row.gathers else "SCATTER"
     is_plain = not row.masked and not row.swaps
-    point.add(f"{stem(name)}-{result}-001", "atomicity" if row.swaps else "execution",
+    point.add(f"{dashed(name)}-{result}-001", "atomicity" if row.swaps else "execution",
               f"{name} moves each lane at the base plus that lane's offset in bytes.",
               results(name), mnemonic)
-    point.add(f"{stem(name)}-FAULT-001", "fault",
+    point.add(f"{dashed(name)}-FAULT-001", "fault",
               f"{name} checks the address of every active lane before it moves any.",
               preflight(name), mnemonic)
-    point.add(f"{stem(name)}-SCHEMA-001", "fault" if row.gathers and not is_plain else "boundary",
+    point.add(f"{dashed(name)}-SCHEMA-001", "fault" if row.gathers and not is_plain else "boundary",
               f"{name} needs a base, its sources' shape and types, and an ended stream.",
               chain(schema(name), packed(name) if name == "MGATHER" else ()), mnemonic)
-    point.add(f"{stem(name)}-ZERO-001",
+    point.add(f"{dashed(name)}-ZERO-001",
               "boundary", f"An {name} that selects no PE checks nothing and does nothing.",
               idle(name), mnemonic)
     if name != "MGATHER":
-        point.add(f"{stem(name)}-PACKED-001", "boundary", f"{name} moves no four-bit type.",
+        point.add(f"{dashed(name)}-PACKED-001", "boundary", f"{name} moves no four-bit type.",
                   packed(name), mnemonic)
     if row.scatters or row.swaps:
-        point.add(f"{stem(name)}-DUP-001", "ordering",
+        point.add(f"{dashed(name)}-DUP-001", "ordering",
                   f"Two lanes of {name} with one address take effect whole, in either order.",
                   duplicates(name), mnemonic)
     if row.masked:
-        point.add(f"{stem(name)}-PRED-001", "boundary" if row.scatters else "fault",
+        point.add(f"{dashed(name)}-PRED-001", "boundary" if row.scatters else "fault",
                   f"The mask of {name} is a predicate tile, not numbers that are 0 and 1.",
                   [Access(name, predicate=False).refused("a U8 tile"),
                    Access(name).run().case("the same as a predicate")], mnemonic)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.cases.script import STOP
+from generators.common.identifiers import dashed
 from generators.isa.tile_names import DATA_TYPES, PRODUCTS
 from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
@@ -14,7 +15,7 @@ from generators.tile.call import Call, ran, refused, succeeds
 from generators.tile.matrix import Product
 from generators.tile.values import sample
 
-from .points import Cases, Points, stem
+from .points import Cases, Points
 from .product import M16, M32, N8, product, staged
 from .script import Script
 
@@ -41,7 +42,7 @@ def describe(tile: Tile, **members: int | str) -> dict[str, int | str]:
 for name in OPERATIONS:
     addition = (" and adds C" if TILE[name].accumulates
                 else " and adds the bias to each row" * TILE[name].biased)
-    point.add(f"{stem(name)}-EXEC-001", "execution", f"{name} multiplies A by B{addition}.",
+    point.add(f"{dashed(name)}-EXEC-001", "execution", f"{name} multiplies A by B{addition}.",
               (succeeds(types, example(name, types)) for types in (
                   ("FP16", "BF16 FP16") if TILE[name].scaled else ("FP16", "S16 S8", "U8"))),
               f"BSTART.{name}")

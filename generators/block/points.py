@@ -31,11 +31,6 @@ class Points:
         return register
 
 
-def stem(mnemonic: str) -> str:
-    """A mnemonic as it stands in an ID."""
-    return mnemonic.replace(".", "-")
-
-
 def compile_checks(area: str, prefix: str, units: dict[str, str]) -> Iterator[Omitted]:
     """The points whose whole program is `assert TRUE`, by folder and unit."""
     for folder, names in units.items():

@@ -8,8 +8,8 @@ from generators.cases.reasons import ILLEGAL
 from generators.cases.script import COMPUTED
 from generators.common import ram, raw_word
 from generators.isa.forms import FORMS
+from generators.isa.syntax import raw
 
-from .forms import raw
 from .points import Cases, Points
 from .script import Script
 

@@ -1,10 +1,9 @@
 """The builder of tile cases, by the name that this area has for it."""
 
-from generators.cases.script import FILLER, NOTHING, STD, STOP, SYS
+from generators.cases.script import NOTHING, STD, STOP
 from generators.tile.builder import Program as Script
-from generators.tile.values import sample
 
-__all__ = ["FILLER", "NOTHING", "STD", "STOP", "SYS", "Script", "outside_a_header", "sample"]
+__all__ = ["Script", "in_body", "outside_a_header"]
 
 
 def in_body(start: str = STD) -> Script:

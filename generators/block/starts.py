@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 from generators.cases.reasons import CONTROL, ILLEGAL, ODD_TARGET
-from generators.cases.script import memory
+from generators.cases.script import STD, STOP, SYS, memory
 from generators.common import Case, ram
 from generators.isa.forms import FORMS
+from generators.isa.syntax import raw
+from generators.machine.state import KINDS, TRANSFERS
 
-from .forms import raw
 from .points import Cases
-from .script import STD, STOP, SYS, Script
+from .script import Script
 
-KINDS = {"STD": 0, "FP": 1, "SYS": 2}
-TRANSFERS = ("FALL", "DIRECT", "COND", "CALL", "RET", "IND", "ICALL")
 BRANCH_TYPES = {"FALL": 1, "IND": 5, "RET": 7}
 FAR, OLD_RA = 0x1800, 0x5A5A
 READ_BLOCK = ("lsrget 0, ->a1", "lsrget 2, ->a3")

@@ -1,12 +1,14 @@
 """The unassigned words next to each command form."""
 
 from generators.cases.reasons import ILLEGAL
+from generators.cases.script import STD
 from generators.common import raw_word
+from generators.common.identifiers import dashed
 from generators.isa.forms import COMMANDS, Form
 
 from .forms import is_assigned
-from .points import Cases, Points, stem
-from .script import STD, Script
+from .points import Cases, Points
+from .script import Script
 
 point = Points("BSTART")
 
@@ -25,6 +27,6 @@ def stray_bits(forms: list[Form]) -> Cases:
 # BSTART.CALL with a bit changed is two compressed instructions (erratum 12).
 for name in sorted({form.mnemonic for form in COMMANDS} - {"BSTART.CALL"}):
     if cases := list(stray_bits([form for form in COMMANDS if form.mnemonic == name])):
-        point.add(f"KIT-{stem(name)}-STRAY-BITS", "fault",
+        point.add(f"KIT-{dashed(name)}-STRAY-BITS", "fault",
                   f"A word one fixed bit away from {name} is illegal, and not a no-op.", cases,
                   name)

@@ -6,6 +6,7 @@ from itertools import chain
 from generators.cases.reasons import CONTROL, ILLEGAL
 from generators.cases.script import STD, STOP
 from generators.common import Case, ram
+from generators.common.identifiers import dashed
 from generators.isa.forms import FORMS, Form
 from generators.isa.syntax import raw
 from generators.isa.tile_names import DATA_TYPES, NO_TYPE, OPERATIONS, PRODUCTS
@@ -17,7 +18,7 @@ from generators.tile.values import sample
 
 from . import gmov, indexed, matrices, prefetch, shared
 from .forms import RESERVED_TYPES, with_words
-from .points import Cases, Points, stem
+from .points import Cases, Points
 from .product import product
 from .script import Script
 from .shared import PAIR
@@ -91,7 +92,7 @@ EXAMPLES = {"VEC": {"TADD": [10, 9], "TMUL": [9, 14], "TXOR": [8, 5]},
 for form in TILE_FORMS:
     if form.name == form.mnemonic:
         point.add(
-            f"{stem(form.name)}-DECODE-001", "decode-positive",
+            f"{dashed(form.name)}-DECODE-001", "decode-positive",
             f"The word of {form.name} starts its operation, with each assigned type and no other.",
             [at_work(form), *with_shared_factors(form), *type_codes(form)], form.name)
 

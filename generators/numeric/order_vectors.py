@@ -6,6 +6,7 @@ from functools import reduce
 from random import Random
 
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed
 from generators.isa.tile_names import PRODUCTS
 from generators.isa.tile_operations import TILE
 from generators.machine.numeric.formats import decode, power
@@ -15,7 +16,7 @@ from generators.machine.tile.type_sets import COMMON_FLOATS, both
 from generators.tile.call import succeeds
 from generators.tile.elementwise import fold
 from generators.tile.matrix import product
-from generators.tile.points import dashed, own
+from generators.tile.points import own
 
 from .samples import nearest
 

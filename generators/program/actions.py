@@ -5,11 +5,10 @@ They all meet in a7, the top of T and the doubleword at s2, so most orders hold 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, SYS, memory
 from generators.common import Case, ram
 
 from .loop import FIRST, SCRATCH, SECOND, STEP, State, repeated
-from .operands import STD, SYS
 from .traps import SKIPPING
 
 SPOIL = "addi a7, 1, ->a7"
@@ -31,6 +30,7 @@ ACTIONS = {
 STATE: State = {"a0": SECOND, "a1": STEP, "a3": 3, "a4": FIRST, "a6": STEP, "a7": FIRST,
                 "s2": ram(SCRATCH), "x0": ram(SCRATCH + 1),
                 memory(64, SCRATCH): [SECOND * place % 2**64 for place in range(1, 9)]}
+TRAPPING = ("a load that traps", "a store that traps", "EBREAK")
 FILL = "addi a1, 0, ->t; addi a0, 0, ->t"
 
 
@@ -53,7 +53,7 @@ class Alphabet:
 
     @property
     def traps(self) -> bool:
-        return any("traps" in name or name == "EBREAK" for name in self.actions)
+        return any(name in TRAPPING for name in self.actions)
 
     @property
     def before(self) -> str:
@@ -63,8 +63,8 @@ class Alphabet:
     def state(self) -> State:
         return {**STATE, **({"x2": "<there>"} if self.traps else {})}
 
-    def case(self, name: str, trials: Iterable[str], passes: int, *checked: str) -> Case:
-        body = ";".join(f"{trial}; {self.fold}" for trial in trials)
+    def case(self, name: str, sequences: Iterable[str], passes: int, *checked: str) -> Case:
+        body = ";".join(f"{sequence}; {self.fold}" for sequence in sequences)
         return repeated(name, f"{self.start}; {body}", self.state, passes, self.before,
                         expected=dict.fromkeys(("a4", *checked), COMPUTED), watches_memory=False)
 

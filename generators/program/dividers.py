@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import product
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, memory
 from generators.common import Case, Vector, ram
 
 from .dependences import FAMILY
 from .loop import TABLE, idle, repeated, vector
-from .operands import STD
 
 WIDE, NARROW = ("mul", "div", "divu", "rem", "remu"), ("mulw", "divw", "divuw", "remw", "remuw")
 LEFT, RIGHT, SIGN = 0xF1E2D3C4B5A69788, 0x0000001356473FA5, 1 << 63

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from generators.cases.script import memory
+from generators.cases.script import STD, SYS, memory
 from generators.common import ram
 
 from .loop import SCRATCH, SECOND, STACK, STALE, State
-from .operands import BRANCH, JUMP, STD, SYS
+from .operands import BRANCH, JUMP
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from generators.cases.script import COMPUTED
+from generators.cases.script import COMPUTED, STD, SYS
 from generators.common import Case, Value, Vector, ram
 from generators.isa.syntax import assemble
 from generators.isa.system_registers import ARGUMENT_VALID
 from generators.machine.traps import TRAP_NUMBERS
 
-from .control import CALLS, PLAIN_RETURNS, PUSH, RETURNS, recursion
+from .calls import CALLS, PLAIN_RETURNS, PUSH, RETURNS, recursion
 from .loop import FIRST, SCRATCH, SPACE, STACK, STEP, State, program, vector
-from .operands import STD, SYS
 from .traps import REPAIRING, SKIPPING, VECTORED
 
 FAMILY = "endurance"

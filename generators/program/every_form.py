@@ -4,7 +4,7 @@ its result. A core decodes, form by form, which fields it has to watch."""
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, memory
 from generators.common import Case, Value, Vector, ram
 from generators.isa.forms import (A0, A1, A2, A3, A4, A7, REGISTER_NAMES, T1, TO_T, X0, X1, Fields,
                                   Form, Instruction, family)
@@ -14,7 +14,6 @@ from generators.machine import Machine
 from .dependences import FAMILY
 from .loop import SCRATCH, STEP, TABLE, State, idle, repeated, vector
 from .memory import VALUES
-from .operands import STD
 
 NEGATIVE, POSITIVE = 0xF1E2D3C4B5A69788, 0x19283746556473FA
 INTEGERS = (NEGATIVE, POSITIVE, 0, 3, 0x1D)
@@ -22,11 +21,11 @@ DOUBLES = (0x4009_21FB_5444_2D18, 0x41A5_BF0A_8B14_5769, 0x3FF6_A09E_667F_3BCD)
 MANY_BITS = 16
 CONSTANTS = {"imm": 3, "first": 8, "size": 31, "last": 23}
 # The operand takes its two values in turn, so the stale one is always the other.
-# Each trial has its producer, the distance from that, and the distance to the result's reader.
-TRIALS = (("addi a0, 0", 1, 1), ("addi a1, 0", 2, 2), ("addi a0, 0", 3, 3), ("addi a1, 0", 4, 1),
-          ("ldi [s3, 0]", 2, 1), ("ldi [s3, 8]", 1, 1))
+# A use of the form has its producer, the distance from that, and that to the result's reader.
+SPACINGS = (("addi a0, 0", 1, 1), ("addi a1, 0", 2, 2), ("addi a0, 0", 3, 3), ("addi a1, 0", 4, 1),
+            ("ldi [s3, 0]", 2, 1), ("ldi [s3, 8]", 1, 1))
 QUOTIENTS = (("divu a0, s8", 1, 1), ("divu a1, s8", 2, 1))
-Trials = Sequence[tuple[str, int, int]]
+Spacings = Sequence[tuple[str, int, int]]
 # What memory must hold for any operand to change it, as a word or as a doubleword. By operation,
 # and by whether it is unsigned.
 NEUTRAL = {("MIN", False): 0x7FFFFFFF7FFFFFFF, ("MAX", False): 0x8000000080000000,
@@ -45,18 +44,18 @@ def instruction(form: Form, registers: Fields) -> Instruction:
     return Instruction(form, {name: fields[name] for name in form.pieces if name in fields})
 
 
-def written(form: Form, tested: str, trials: Trials, registers: Fields, start: str,
+def written(form: Form, tested: str, spacings: Spacings, registers: Fields, start: str,
             show: str) -> str:
-    """`start` and `show` may hold {0}, the number of the trial."""
+    """`start` and `show` may hold {0}, the number of the use."""
     text = assembly(instruction(form, {**registers, tested: A7}))
     target = "t" if tested in form.implied else "a7"
     return ";".join(f"""{start.format(number)}; {producer}, ->{target}; {idle(distance - 1)}; {text}
         {idle(reader - 1)}; {show.format(number)}; {STIR}"""
-                    for number, (producer, distance, reader) in enumerate(trials))
+                    for number, (producer, distance, reader) in enumerate(spacings))
 
 
-def case(form: Form, tested: str, trials: Trials, body: str, state: State) -> Case:
-    name = f"the {tested} of {form.mnemonic}" + " from DIVU" * (trials is QUOTIENTS)
+def case(form: Form, tested: str, spacings: Spacings, body: str, state: State) -> Case:
+    name = f"the {tested} of {form.mnemonic}" + " from DIVU" * (spacings is QUOTIENTS)
     return repeated(name, f"{STD}; {body}", {"a4": STEP, "s3": ram(TABLE), "s8": 1, **state}, 2,
                     f"{STD}; sdi a0, [s3, 0]; sdi a1, [s3, 8]", expected={"a4": COMPUTED},
                     watches_memory=False)
@@ -83,7 +82,7 @@ def outcome(form: Form, values: Fields) -> int:
         machine.registers[T1])
 
 
-def computing(form: Form, tested: str, trials: Trials) -> Case:
+def computing(form: Form, tested: str, spacings: Spacings) -> Case:
     """Takes values whose two results differ in many bits, and of those the largest."""
     pool = DOUBLES if form.family == "FSU" and not form.from_integer else INTEGERS
     others = [name for name in operands_of(form) if name != tested]
@@ -99,12 +98,12 @@ def computing(form: Form, tested: str, trials: Trials) -> Case:
         raise ValueError(f"no value of its {tested} matters to {form.name}")
     start, show = ("BSTART.STD COND, <past{0}>", f"{STD}; addi a4, 1, ->a4; past{{0}}: {STD}") if (
         form.operation == "SETC") else ("", sums(form))
-    body = written(form, tested, trials, dict(zip(others, (A2, A3))), start, show)
-    return case(form, tested, trials, body, dict(zip(REGISTER_NAMES[A0:], values)))
+    body = written(form, tested, spacings, dict(zip(others, (A2, A3))), start, show)
+    return case(form, tested, spacings, body, dict(zip(REGISTER_NAMES[A0:], values)))
 
 
-def accessing(form: Form, tested: str, trials: Trials) -> Case:
-    """Each trial leaves a new value at a2, so one that goes astray is missed there."""
+def accessing(form: Form, tested: str, spacings: Spacings) -> Case:
+    """Each use leaves a new value at a2, so one that goes astray is missed there."""
     values: dict[str, list[Value]] = {"base": [ram(SCRATCH + 8), ram(SCRATCH)], "index": [8, 0]}
     operation = form.operation if form.family == "AMO" else ""
     writes = form.operation == "STORE" or operation not in ("", "LR")
@@ -116,7 +115,7 @@ def accessing(form: Form, tested: str, trials: Trials) -> Case:
         start = "addi a4, 0, ->t"
     registers = {"base": A2, "index": 0, "compare": A4, "data": A3 if operation else A4}
     first, second = values.get(tested, [NEGATIVE, POSITIVE])
-    return case(form, tested, trials, written(form, tested, trials, registers, start, show), {
+    return case(form, tested, spacings, written(form, tested, spacings, registers, start, show), {
         "a0": first, "a1": second, "a2": ram(SCRATCH), "a3": VALUES["a2"],
         "a5": neutral or 0, memory(64, SCRATCH): [NEGATIVE, POSITIVE, *[STEP] * 7]})
 
@@ -128,9 +127,9 @@ def is_tested(form: Form) -> bool:
                 or form.family == "AGU" and (form.pc_relative or not form.elements))
 
 
-def cases(unit: str, trials: Trials) -> Iterator[Case]:
+def cases(unit: str, spacings: Spacings) -> Iterator[Case]:
     build = accessing if unit in ("AGU", "AMO") else computing
-    return (build(form, name, trials) for form in family(unit) if is_tested(form)
+    return (build(form, name, spacings) for form in family(unit) if is_tested(form)
             for name in operands_of(form) if name != "compare")
 
 
@@ -138,4 +137,4 @@ def vectors() -> Iterator[Vector]:
     for unit in ("ALU", "BRU", "FSU", "AGU", "AMO"):
         yield vector(FAMILY, f"EVERY {unit} FORM",
                      f"Each operand of each {unit} form is forwarded, and so is its result.",
-                     [*cases(unit, TRIALS), *cases(unit, QUOTIENTS)])
+                     [*cases(unit, SPACINGS), *cases(unit, QUOTIENTS)])

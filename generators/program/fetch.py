@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from itertools import product
 
-from generators.cases.script import COMPUTED, NOTHING
+from generators.cases.script import COMPUTED, NOTHING, STD, SYS
 from generators.common import Case, Vector, ram
 from generators.isa.syntax import assemble
 
 from .control import FAMILY, NEXT_BIT, mark
 from .loop import SCRATCH, SECOND, SPACE, STACK, State, idle, program, repeated, vector
-from .operands import STD, SYS
 
 FAR = 0x80000
 

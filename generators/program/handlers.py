@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from generators.cases.script import COMPUTED, NOTHING
+from generators.cases.script import COMPUTED, NOTHING, STD, SYS
 from generators.common import Case, Vector
 from generators.isa.system_registers import (CORE_STATE, EBARG0, EBARG_BPC, EBARG_T, EBARG_TARGET,
                                              EBARG_TPC, EBARG_U, ECSTATE, TRAPARG0, TRAPNO)
@@ -13,7 +13,7 @@ from generators.machine.traps import TAKEN
 from .control import FAMILY, mark
 from .effects import EFFECTS, UNREACHABLE
 from .loop import State, idle, repeated, vector
-from .operands import BRANCH, JUMP, PATHS, STD, SYS
+from .operands import BRANCH, JUMP, PATHS
 from .traps import ASTRAY, SKIPPING, TRAPS, VECTORED, suspending
 
 ENTRIES = {f"{queue}#{age + 1}": first + age for queue, first in (("t", EBARG_T), ("u", EBARG_U))

@@ -5,11 +5,10 @@ import math
 from collections.abc import Iterator
 from random import Random
 
-from generators.cases.script import memory
+from generators.cases.script import STD, memory
 from generators.common import Case, Vector, ram
 
 from .loop import SPACE, STACK, program, vector
-from .operands import STD
 
 FAMILY = "known-answers"
 INPUT, WORK, OUTPUT = 0x100, 0x400, 0x800

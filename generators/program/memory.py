@@ -1,16 +1,14 @@
-"""Loads, stores, reservations and rewritten code, close enough to be in flight together."""
+"""Loads, stores and reservations, close enough to be in flight together."""
 
 from collections.abc import Iterator
 from itertools import product
 from random import Random
 
 from generators.cases.listing import lay_out
-from generators.cases.script import COMPUTED, NOTHING, memory
+from generators.cases.script import COMPUTED, STD, SYS, memory
 from generators.common import Case, Vector, ram
-from generators.isa.syntax import assemble
 
 from .loop import FIRST, SCRATCH, SECOND, SPACE, STACK, STEP, State, idle, program, repeated, vector
-from .operands import STD, SYS
 
 FAMILY = "memory"
 LETTERS = {1: "b", 2: "h", 4: "w", 8: "d"}
@@ -105,12 +103,12 @@ def read_runs() -> Iterator[Case]:
                        f"{FRESH}; {stores}; {loads}", WINDOW, 8, expected={"a4": COMPUTED},
                        watches_memory=False)
     for size, other in (8, 8), (8, 2), (2, 8), (4, 4), (1, 1):
-        trials = (";".join(store(size, 8 * place, ("a0", "a1", "a4")[place % 3])
-                           for place in range(9))
-                  + f"; {load(other, 8 * read, 't')}; add a4, t#1, ->a4; {FRESH}"
-                  for read in range(9))
+        runs = (";".join(store(size, 8 * place, ("a0", "a1", "a4")[place % 3])
+                         for place in range(9))
+                + f"; {load(other, 8 * read, 't')}; add a4, t#1, ->a4; {FRESH}"
+                for read in range(9))
         yield repeated(f"runs of 9 stores of {size}, each with one load of {other} at once",
-                       f"{FRESH}; {';'.join(trials)}", WINDOW, watches_memory=False,
+                       f"{FRESH}; {';'.join(runs)}", WINDOW, watches_memory=False,
                        expected={"a4": COMPUTED})
 
 
@@ -226,60 +224,6 @@ def from_tpc() -> Iterator[Case]:
                        body.format(idle(distance - 1), SCRATCH - (here & -4)), WINDOW, 3)
 
 
-def rewritten(name: str, body: str, old: str, new: str, fence: str = "fence.i") -> Case:
-    """Each pass swaps two instructions of one length at `patch`, by halfwords."""
-    (first, length), (second, _) = assemble(old), assemble(new)
-    stores = ";".join(f"srli a0, {8 * offset}, ->t; {store(2, offset, 't#1')}"
-                      for offset in range(0, length, 2))
-    return repeated(name, body.format(rewrite=f"{SYS}; sub a1, a0, ->a0; {stores}; {fence}",
-                                      patch=f"patch: {old}"),
-                    {"a0": first, "a1": first + second, "s2": "<patch>"}, passes=6)
-
-
-def rewritten_code() -> Iterator[Case]:
-    changes = {"C.MOVI": ("c.movi 3, ->a4", "c.movi -4, ->a4"),
-               "ADDI": ("addi a4, 1, ->a4", "slli a4, 4, ->a4"),
-               "HL.ADDI": ("hl.addi a4, 0x1001, ->a4", "hl.subi a4, 0x20002, ->a4")}
-    for name, (old, new) in changes.items():
-        for distance in (1, 2, 3, 4, 6, 20):
-            yield rewritten(f"{name}, {distance} after the fence",
-                            f"{{rewrite}}; {idle(distance - 1)}; {{patch}}", old, new)
-        yield rewritten(f"{name}, after FENCE.D of fetches", "{rewrite}; {patch}", old, new,
-                        "fence.d 15, 15")
-        yield rewritten(f"{name}, before the store", f"{STD}; {{patch}}; {{rewrite}}", old, new)
-        yield rewritten(f"{name}, behind a jump",
-                        f"{{rewrite}}; j <patch>; {idle(20)}; {{patch}}", old, new)
-    for distance in (1, 2, 4):
-        yield rewritten(f"HL.SSRGET, {distance} after the fence",
-                        f"{{rewrite}}; {idle(distance - 1)}; {{patch}}", "hl.ssrget 0, ->a4",
-                        "hl.ssrset s1, 0")
-    old, new = changes["ADDI"]
-    for masks in "8, 0", "0, 8", "8, 1", "1, 8", "8, 8":
-        yield rewritten(f"after FENCE.D {masks}", "{rewrite}; {patch}", old, new,
-                        f"fence.d {masks}")
-    for lead, waiting, distance in product(range(8), (0, 3), (1, 4)):
-        yield rewritten(
-            f"from word {lead} of a line, behind {2 * waiting} stores, {distance} after the fence",
-            f"""{STD}; .rept {lead}; {NOTHING}; .endr; .rept {waiting}; {QUEUE_UP}; .endr
-            {{rewrite}}; {idle(distance - 1)}; {{patch}}""", old, new)
-    word = assemble(old)[0]
-    for lead in range(16):
-        # The first fence empties the cache, and one store leaves the least time for a refill.
-        yield repeated(f"from word {lead} of a line, into one that is being fetched", f"""{SYS}
-            fence.i; sub a1, a0, ->a0; .rept {lead}; {NOTHING}; .endr; swi a0, [s2, 0]; fence.i
-            patch: addi a4, 1, ->a4; add a4, a4<<5, ->a4""",
-                       {"a0": word, "a1": 2 * word + (0xF0 << 20), "s2": "<patch>"}, 24,
-                       expected={"a4": COMPUTED}, watches_memory=False)
-    paths = f"{STD}; addi a4, 1, ->a4; {STD}; addi a4, 16, ->a4; {STD}; addi a4, 256, ->a4"
-    for name, old, new in (
-            ("a block's target", "BSTART.STD DIRECT, 12", "BSTART.STD DIRECT, 20"),
-            ("a block that stops branching", "BSTART.STD DIRECT, 20", STD),
-            ("a jump's target", "j 12", "j 20"), ("a jump that becomes a sum", "j 20",
-                                                  "addi a4, 7, ->a4"),
-            ("a word that becomes two", "addi a4, 7, ->a4", "0x31963156")):
-        yield rewritten(name, f"{{rewrite}}; {{patch}}; {paths}", old, new)
-
-
 def vectors() -> Iterator[Vector]:
     for name, summary, cases in (
             ("STORE LOAD", "A load sees the bytes of a store just before it, and no others.",
@@ -300,7 +244,5 @@ def vectors() -> Iterator[Vector]:
             ("RESERVATIONS", "SC.D sees what happened to its line since LR.D.", reservations()),
             ("OTHER ACCESSES",
              "Pairs, atomics, frames and copies keep their order with each other.",
-             [*other_accesses(), *from_tpc()]),
-            ("REWRITTEN CODE", "After FENCE.I, a core runs the code that was stored.",
-             rewritten_code())):
+             [*other_accesses(), *from_tpc()])):
         yield vector(FAMILY, name, summary, cases)

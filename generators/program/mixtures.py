@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from random import Random
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, SYS, memory
 from generators.common import Case, Value, Vector, ram
 
-from .control import PLAIN_RETURNS, PUSH
+from .calls import PLAIN_RETURNS, PUSH
 from .loop import SCRATCH, STACK, repeated, vector
 from .memory import LETTERS, load, store
-from .operands import STD, SYS
 from .traps import SKIPPING
 
 REGISTERS = ("a0", "a1", "a2", "a3")

@@ -6,12 +6,11 @@ moves by a1 in each pass, and a stale one in a5 that would give another result."
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from generators.cases.script import memory
+from generators.cases.script import SYS, memory
 from generators.common import Value, ram
 
 from .loop import FIRST, PASSES, SCRATCH, SECOND, STACK, STALE, STEP, TABLE, State
 
-STD, SYS = "BSTART.STD FALL", "BSTART.SYS FALL"
 FRAME = "no block"  # a frame command may end the block that it stands in
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from itertools import product
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, SYS, memory
 from generators.common import Case, Vector, ram
 
 from .control import aliased_code, mark
 from .fetch import near_misses
 from .loop import FIRST, SECOND, SPACE, STEP, State, program, repeated, vector
 from .memory import FRESH, VALUES, aliases, strided
-from .operands import STD, SYS
 from .traps import VECTORED, suspending
 
 FAMILY = "scale"

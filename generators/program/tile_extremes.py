@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import cast
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, memory
 from generators.common import Case, Vector, expect, ram
 
 from .endurance import LONG, MEDIUM, SHORT, SOME
 from .loop import FIRST, SCRATCH, SPACE, STEP, State, program, vector
-from .operands import STD
 from .scale import MIB
 from .tile_text import Products, Tiles, freeing, scalar, shared_number
 

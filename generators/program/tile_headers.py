@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from generators.cases.script import memory
+from generators.cases.script import STD, SYS, memory
 from generators.common import Case, Vector, ram
 from generators.isa.syntax import assemble
 
 from .loop import SCRATCH, TABLE, program, vector
-from .operands import STD, SYS
 from .tile_text import Tiles, scattered
 from .traps import TRAPS, VECTORED, suspending
 

@@ -5,13 +5,12 @@ import struct
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from generators.cases.script import memory
+from generators.cases.script import STD, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.data import BITS
 
 from .known_answers import FAMILY
 from .loop import program, vector
-from .operands import STD
 from .tile_text import Products, Tiles, freeing, scalar, shared_number
 
 LEFT, RIGHT, OUTPUT = 0x4000, 0x5000, 0x6000

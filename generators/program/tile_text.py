@@ -5,12 +5,12 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from generators.cases.script import STD
 from generators.common import Case
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import (ALL_PES, Attributes, Block, Dimensions, PostProcess,
                                            Shared, bind, layout_change)
 from generators.machine.tile.data import Tile, blank, power_of_two
-
-from .operands import STD
 
 FREEING = "full-hand-frees-oldest"
 
@@ -58,9 +58,9 @@ class Tiles:
 
     def cube(self, line: str, layout: str) -> str:
         """A TLOAD into a CUBE layout, or a TSTORE from it."""
-        ends = ("RowMajor", layout) if line.startswith("TLOAD") else (layout, "RowMajor")
-        sized = replace(self, size=self.cube_capacity(layout))
-        return text(replace(sized.block(line), dimensions=(self.width, self.height, None),
+        block = replace(self, size=self.cube_capacity(layout)).block(line)
+        ends = ("RowMajor", layout) if block.operation == "TLOAD" else (layout, "RowMajor")
+        return text(replace(block, dimensions=(self.width, self.height, None),
                             attributes=Attributes(layout_change(*ends), "DTYPE_NONE")))
 
     def cube_capacity(self, layout: str) -> int:
@@ -71,7 +71,7 @@ class Tiles:
         that it lies in the quarter of PE0."""
         block = self.block(line)
         loads = block.operation == "TLOAD"
-        size = 4 * self.capacity if loads else self.capacity * ("L2S" in line)
+        size = 4 * self.capacity if loads else self.capacity * TILE[block.operation].to_shared
         return text(replace(block, bindings=[Shared(number, size), *block.bindings], dimensions=(
             (self.width, self.height, self.width) if loads else (None, None, None))))
 

@@ -9,13 +9,12 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.script import COMPUTED, STD, SYS, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import HANDS, HAND_SIZE
 
 from .control import NEXT_BIT, PATTERN
 from .loop import RESULTS, SCRATCH, TABLE, State, program, repeated, vector
-from .operands import STD, SYS
 from .tile_text import Products, Tiles, freeing, scalar, scattered, shared_number
 from .traps import REPAIRING, VECTORED
 

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from generators.cases.script import COMPUTED, NOTHING
+from generators.cases.script import COMPUTED, NOTHING, STD, SYS
 from generators.common import Case, Value, Vector, ram
 from generators.isa.syntax import assemble
 
 from .control import FAMILY
-from .effects import (EFFECTS, IN_BLOCK, OLD, PUSHES, QUEUE, RESERVED, SHOW, UNREACHABLE,
-                      WATCHING)
+from .effects import EFFECTS, IN_BLOCK, OLD, PUSHES, QUEUE, RESERVED, SHOW, UNREACHABLE, WATCHING
 from .loop import SCRATCH, State, idle, repeated, vector
-from .operands import BRANCH, PATHS, STD, SYS
+from .operands import BRANCH, PATHS
 
 VECTORED = f"{SYS}; ssrset x2, 0xf01"
 TRAPS = {"a misaligned load": "ldi [x0, 0], ->a7", "a misaligned store": "sdi s1, [x0, 0]",

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
+from generators.cases.reasons import ILLEGAL
+from generators.cases.script import SYS
 from generators.common import Case, Omitted, Vector
 from generators.isa.forms import (A0, A1, A2, A4, A7, DISCARDS, FORMS, QUEUE_SOURCES, RA,
                                   SOURCE_NAMES, T1, TO_T, Form, family, move, named, op)
@@ -12,7 +14,6 @@ from generators.isa.system_registers import REGISTERS, RINGS
 from . import agu, alu_setups, amo, block_target, bru, operands, system, transfers, traps
 from .alu import COMPUTING
 from .alu_setups import bit_fields, boundary_values
-from .commands import SYSTEM_BLOCK
 from .points import combined, vector
 from .program import Program
 from .setup import Setup, cases_of
@@ -116,7 +117,7 @@ def alu_points() -> Iterator[Vector]:
                           "HL.BFI HL.CCAT HL.CCATW C.SEXT.B HL.MADD BXU BCNT CLZ BIS REV"),
                     extremes)
     yield replace(integer, folder="ADD")
-    unknown = Program().trap("0x00007027", operands.ILLEGAL).case("a word that is no form")
+    unknown = Program().trap("0x00007027", ILLEGAL).case("a word that is no form")
     yield combined("TESTSCALARDISPATCHEFFECTS-EXECUTION", "execution", "Words of the ALU and BRU "
                    "families reach their operations, and a word that is no form traps.", "ALU",
                    named("ADD ADDI MADDW C.ADD C.SETRET CMP.AND SETC.EQI JR"), from_word, unknown)
@@ -202,7 +203,7 @@ def swaps(sources: range) -> Iterator[Case]:
     for source, destination in ((source, code) for source in sources for code in dict.fromkeys(
             (source, 0, (source + 7) % 23 + 1, DISCARDS[source % 6], *operands.QUEUES.values()))):
         program = Program({source: transfers.NEW} if 0 < source < T1 else {}).do(
-            SYSTEM_BLOCK, op("LUI", imm=0x12345, dst=TO_T), transfers.write(T1, 0),
+            SYS, op("LUI", imm=0x12345, dst=TO_T), transfers.write(T1, 0),
             *(op("C.MOVI", imm=entry + 1, dst=code) for code in operands.QUEUES.values()
               for entry in range(code % 2 * 4, code % 2 * 4 + (4 if source >= T1 else 1))),
             op("SSRSWAP", left=source, imm=0, dst=destination))

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import ILLEGAL
+from generators.cases.script import SYS
 from generators.common import Case, Vector
 from generators.isa.forms import (A0, A2, FORMS, PREFETCH_LEVELS, S2, S7, T1, TO_T, TO_U, Form,
                                   family, move, op)
 from generators.machine.arithmetic import second_operand, unsigned
 
 from . import operands
-from .commands import SYSTEM_BLOCK
 from .points import Subject
 from .program import CODE, DATA_END, Ram, Word
 from .setup import Setup, cases_of
@@ -23,7 +24,7 @@ LOW_LIMIT = Ram(0x800)
 NEGATIVE = (0xA7A6A5A4A3A2A1A0, 0x8F9E8D9C8B9A8998, 0xB7C6B5C4B3C2B1C0, 0xD7E6D5E4D3E2D1E0)
 POSITIVE = tuple(doubleword & 0x7F7F7F7F7F7F7F7F for doubleword in NEGATIVE)
 STORED = {"data": 0x08F97A6B5C4D3E2F, "data2": 0xF8097162534435FE}
-RESUME = (SYSTEM_BLOCK, op("ACRE"))
+RESUME = (SYS, op("ACRE"))
 
 
 def reaching(form: Form, name: str, address: int = DATA, /, **offset: int) -> Setup:
@@ -172,7 +173,7 @@ def access_faults(form: Form) -> Iterator[Case]:
 def source_before_address(form: Form) -> Iterator[Case]:
     distances = misalignments(form)
     if distances and "data" in form.sources:
-        setup = replace(misaligned(form, distances[0]), fault=operands.ILLEGAL)
+        setup = replace(misaligned(form, distances[0]), fault=ILLEGAL)
         yield setup.attempt({"data": T1}).case("a missing source comes before alignment")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from generators.cases.reasons import ILLEGAL
 from generators.common import Case, Vector
 from generators.isa.forms import A0, A6, A7, SP, TO_T, U4, X3, ZERO, Form, family, op
 from generators.machine.arithmetic import unsigned
@@ -129,7 +130,7 @@ def faults(form: Form) -> Iterator[Case]:
     yield from cases_of(crooked)
     if crooked:
         yield handled(crooked[0], limit=False)
-        yield replace(crooked[0], fault=operands.ILLEGAL).attempt({form.sources[-1]: U4}).case(
+        yield replace(crooked[0], fault=ILLEGAL).attempt({form.sources[-1]: U4}).case(
             "a missing source comes before alignment")
     outside = replace(at(form, "past the end of memory", LIMIT.offset), fault="data-page")
     if operation == "SC":

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.reasons import CONTEXT_LAYOUT
-from generators.cases.script import Action
+from generators.cases.reasons import CONTEXT_LAYOUT, CONTROL, ILLEGAL
+from generators.cases.script import STD, STOP, SYS, Action
 from generators.common import Case, Vector
 from generators.isa.forms import (A0, A1, A6, A7, DISCARDS, FORMS, QUEUE_SOURCES, S0, T1, T2, TO_T,
                                   U4, X3, ZERO, Form, move, op)
@@ -12,9 +12,8 @@ from generators.isa.system_registers import EBARG_TPC
 
 from . import operands
 from .agu import RESUME
-from .bru import MISPLACED, misplaced
-from .commands import (CONDITIONAL_BLOCK, DIRECT_BLOCK, NEXT, STOP, SYSTEM_BLOCK, block_start,
-                       control_attributes)
+from .bru import misplaced
+from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, block_start, control_attributes
 from .points import Subject
 from .program import Program, Ram
 from .setup import Setup, cases_of
@@ -26,7 +25,7 @@ READ_TARGET = op("LSRGET", imm=1, dst=A7)
 def sample(form: Form) -> Setup:
     if form.operation == "LSRGET":
         return Setup("plain", form, {"imm": 0}, opening=[DIRECT_BLOCK])
-    return Setup("plain", form, {"left": TARGET}, opening=[DIRECT_BLOCK], closing=[NEXT])
+    return Setup("plain", form, {"left": TARGET}, opening=[DIRECT_BLOCK], closing=[STD])
 
 
 def words(form: Form) -> list[Setup]:
@@ -46,7 +45,7 @@ def retargets(form: Form, kind: str) -> list[Setup]:
 
 
 def target_placement(form: Form) -> Iterator[Case]:
-    return misplaced(sample(form), {"outside a block": [], "in a SYS block": [SYSTEM_BLOCK],
+    return misplaced(sample(form), {"outside a block": [], "in a SYS block": [SYS],
                                     "after the block has ended": [block_start("STD"), STOP]})
 
 
@@ -75,17 +74,17 @@ def compressed_points(subject: Subject) -> None:
                   odd_targets(form))
     kept = setup.program().handled().do(DIRECT_BLOCK, setup.instruction())
     subject.point("DUP", "fault", "is allowed once in a block", [
-        in_sequence(name, name, MISPLACED).case("a second one"),
-        in_sequence(name, name, MISPLACED, U4).case("a second one with a missing source"),
+        in_sequence(name, name, CONTROL).case("a second one"),
+        in_sequence(name, name, CONTROL, U4).case("a second one with a missing source"),
         in_sequence("SETC.TGT", name, None).do(STOP).case("SETC.TGT does not count"),
         in_sequence(name, "SETC.TGT", None).do(STOP).case("SETC.TGT may follow"),
         setup.program().do(block_start("STD"), setup.instruction(), STOP, DIRECT_BLOCK,
                            setup.instruction(), STOP).case("once in each block"),
-        kept.trap(op(name, left=ZERO), MISPLACED).do(NEXT).case(
+        kept.trap(op(name, left=ZERO), CONTROL).do(STD).case(
             "the first target stands")])
     skipped = setup.program().handled().do(DIRECT_BLOCK)
-    skipped.trap(op(name, left=T1), operands.ILLEGAL).do(
-        SYSTEM_BLOCK, op("SSRGET", imm=EBARG_TPC, dst=X3), op("ADDI", left=X3, imm=2, dst=X3),
+    skipped.trap(op(name, left=T1), ILLEGAL).do(
+        SYS, op("SSRGET", imm=EBARG_TPC, dst=X3), op("ADDI", left=X3, imm=2, dst=X3),
         op("SSRSET", left=X3, imm=EBARG_TPC), RESUME[1], move(A0, TO_T), op(name, left=T1), STOP)
     subject.point("READY", "fault", "with a missing source traps, and the block still takes one",
                   operands.missing_sources(setup, QUEUE_SOURCES),
@@ -96,7 +95,7 @@ def set_target_points(subject: Subject) -> None:
     form, setup = subject.form, subject.sample
     twice = in_sequence("SETC.TGT", "SETC.TGT", None).do(STOP).case("the last one wins")
     kept = setup.program().handled().do(DIRECT_BLOCK).trap(
-        op("SETC.TGT", left=T1), operands.ILLEGAL).do(NEXT)
+        op("SETC.TGT", left=T1), ILLEGAL).do(STD)
     for name, kind, summary, cases in (
             ("EXEC", "execution", "replaces the target of a standard block",
              [*cases_of(retargets(form, "STD")), twice, *odd_targets(form)]),
@@ -104,7 +103,7 @@ def set_target_points(subject: Subject) -> None:
              cases_of(retargets(form, "FP"))),
             ("PLACE", "fault", "needs a standard or FP block", list(target_placement(form))),
             ("SYSTEM", "fault", "traps in a SYS block, which has no target",
-             [replace(setup, opening=[SYSTEM_BLOCK], fault=MISPLACED).case()]),
+             [replace(setup, opening=[SYS], fault=CONTROL).case()]),
             ("SOURCE", "fault", "traps on an empty queue entry and leaves the target alone",
              [*operands.missing_sources(setup, QUEUE_SOURCES),
               kept.case("the target stands")]),
@@ -124,7 +123,7 @@ def block_reads(identifier: int, with_system: bool = True) -> Iterator[Setup]:
     yield replace(setup, name="STD RET",
                   opening=[op("SETRET", imm=0x90), block_start("STD", "RET")])
     if with_system:
-        yield replace(setup, name="SYS", opening=[SYSTEM_BLOCK])
+        yield replace(setup, name="SYS", opening=[SYS])
 
 
 def destination_points(subject: Subject) -> None:
@@ -142,22 +141,22 @@ def local_read_points(subject: Subject) -> None:
     control = setup.varied("", imm=2)
     headers = [replace(control, name=" ".join(names), opening=[
         CONDITIONAL_BLOCK, control_attributes(*names), op("C.SETC.EQ")],
-        closing=[NEXT] * ("atomic" in names))
+        closing=[STD] * ("atomic" in names))
         for names in (["atomic"], ["aq"], ["rl"], ["far"], ["dr"], ["atomic", "aqrl", "far"])]
-    refused = replace(setup, fault=MISPLACED)
+    refused = replace(setup, fault=CONTROL)
     for name, kind, summary, setups in (
             ("EXEC", "execution", "0 gives the address of the block's start", block_reads(0)),
             ("BPCN", "execution", "1 gives the block's target", block_reads(1, with_system=False)),
             ("CONTROL", "execution", "2 gives the block's kind, transfer, condition and attributes",
              [*block_reads(2), *headers]),
             ("APPLICABLE", "fault", "1 traps in a SYS block, which has no target",
-             [replace(refused.varied("in a SYS block", imm=1), opening=[SYSTEM_BLOCK])]),
+             [replace(refused.varied("in a SYS block", imm=1), opening=[SYS])]),
             ("RSVD", "fault", "traps on an identifier above 2",
              [refused.varied(f"identifier {imm}", imm=imm)
               for imm in (3, *(1 << bit for bit in range(2, 12)), 0xFFF)])):
         subject.point(name, kind, summary, cases_of(setups), group="SYS")
     subject.point("PLACE", "fault", "traps outside a block", misplaced(setup, {
-        "outside a block": [], "after the block has ended": [SYSTEM_BLOCK, STOP]}), group="SYS")
+        "outside a block": [], "after the block has ended": [SYS, STOP]}), group="SYS")
     destination_points(subject)
 
 

@@ -3,28 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.script import Action
+from generators.cases.reasons import CONTROL
+from generators.cases.script import STD, STOP, SYS, Action
 from generators.common import Case, Vector
 from generators.isa.forms import A7, FORMS, QUEUE_SOURCES, U4, Form, family, op
 from generators.machine import arithmetic
 
 from . import operands
 from .alu_setups import immediate_limits, value
-from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, NEXT, STOP, SYSTEM_BLOCK, block_start
+from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, block_start
 from .points import Subject
 from .program import CODE, Ram
 from .setup import Setup, cases_of
 
-MISPLACED = "bundle-control"
 LAST_ADDRESSES = "The ASL has no fetch, so code may run at the top of the address space."
 OVERLAP = "A jump into its own bytes can be stepped, but no program can end there."
 MIDDLE = Ram(0x441000)  # from where J reaches RAM, and no image's harness, in both directions
-RETURN = (block_start("STD", "RET"), NEXT)
+RETURN = (block_start("STD", "RET"), STD)
 
 
 def comparison(form: Form, name: str, **values: int) -> Setup:
     if form.operation == "SETC":
-        return Setup(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[NEXT])
+        return Setup(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[STD])
     return Setup(name, form, values)
 
 
@@ -118,17 +118,17 @@ def words(form: Form) -> list[Setup]:
 
 def misplaced(setup: Setup, places: dict[str, list[Action]]) -> Iterator[Case]:
     for name, opening in places.items():
-        yield replace(setup, opening=opening, fault=MISPLACED).attempt().assuming(
+        yield replace(setup, opening=opening, fault=CONTROL).attempt().assuming(
             "system-needs-sys").case(name)
     if setup.form.sources:
-        yield replace(setup, opening=(), fault=MISPLACED).attempt({"left": U4}).case(
+        yield replace(setup, opening=(), fault=CONTROL).attempt({"left": U4}).case(
             "placement comes before a missing source")
 
 
 def setter_placement(setup: Setup) -> Iterator[Case]:
     return misplaced(setup, {
         "outside a block": [], "in a FALL block": [block_start("STD")],
-        "in a DIRECT block": [DIRECT_BLOCK], "in a SYS block": [SYSTEM_BLOCK],
+        "in a DIRECT block": [DIRECT_BLOCK], "in a SYS block": [SYS],
         "after the block has ended": [CONDITIONAL_BLOCK, STOP],
         "after another setter": [CONDITIONAL_BLOCK, op("C.SETC.NE")]})
 
@@ -141,16 +141,16 @@ def setter_blocks(form: Form) -> Iterator[Case]:
     yield replace(true, name="once in each block", opening=[
         CONDITIONAL_BLOCK, op("C.SETC.NE"), STOP, CONDITIONAL_BLOCK]).case()
     yield false.program().do(CONDITIONAL_BLOCK, false.instruction()).trap(
-        op("C.SETC.EQ"), MISPLACED).case("false uses up the block's one setter")
+        op("C.SETC.EQ"), CONTROL).case("false uses up the block's one setter")
 
 
 def duplicate_setter(setup: Setup) -> Iterator[Case]:
     for truth, first in (("true", op("HL.SETC.EQI")), ("false", op("HL.SETC.EQI", imm=1))):
         second = outcomes(setup.form)[truth == "true"]
-        yield replace(second, name=f"after a {truth} condition", fault=MISPLACED,
+        yield replace(second, name=f"after a {truth} condition", fault=CONTROL,
                       opening=[CONDITIONAL_BLOCK, first]).case()
         program = second.program().handled().do(CONDITIONAL_BLOCK, first)
-        yield program.trap(second.instruction(), MISPLACED).do(NEXT).case(
+        yield program.trap(second.instruction(), CONTROL).do(STD).case(
             f"the {truth} condition stands")
 
 

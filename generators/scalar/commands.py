@@ -12,8 +12,5 @@ def control_attributes(*names: str) -> str:
     return "B.CATR {" + ", ".join(names) + "}"
 
 
-SYSTEM_BLOCK = block_start("SYS")
 CONDITIONAL_BLOCK = block_start("STD", "COND", 0x300)
 DIRECT_BLOCK = block_start("STD", "DIRECT", 0x300)
-STOP = "BSTOP"
-NEXT = block_start("STD")  # ends a block as a compiler does

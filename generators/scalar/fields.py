@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.script import STD, SYS
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed
 from generators.isa.forms import (A6, A7, DESTINATION_FIELDS, DISCARDS, QUEUE_SOURCES, S0, S1, S2,
                                   SOURCE_FIELDS, SP, T1, ZERO, Form, family, named, op)
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
@@ -12,8 +14,7 @@ from . import agu, amo, bru, operands
 from .across_forms import sample
 from .alu import COMPUTING
 from .alu_setups import value
-from .commands import NEXT, SYSTEM_BLOCK
-from .points import dashed, vector
+from .points import vector
 from .program import DATA_END, Ram
 from .setup import Setup, cases_of
 from .transfers import read, write
@@ -99,9 +100,9 @@ def without_side_effects(form: Form) -> Case:
     return replace(
         setup, name=form.mnemonic,
         registers={SP: 0x15 << FLAGS_SHIFT, A6: Ram(amo.SPARE_LINE), A7: 7},
-        opening=[SYSTEM_BLOCK, write(SP, CORE_STATE), amo.RESERVE],
+        opening=[SYS, write(SP, CORE_STATE), amo.RESERVE],
         closing=[read(CORE_STATE, S0), op("BXU", left=S0, first=FLAGS_SHIFT, size=7, dst=S0),
-                 op("LSRGET", imm=0, dst=S1), op("LSRGET", imm=2, dst=S2), NEXT,
+                 op("LSRGET", imm=0, dst=S1), op("LSRGET", imm=2, dst=S2), STD,
                  amo.TEST_RESERVATION]).case()
 
 
@@ -109,7 +110,7 @@ def vectors() -> Iterator[Vector]:
     for form in FORMS:
         if setups := [setup for field in small_fields(form) for number in form.values(field)
                       for setup in with_field(form, field, number)]:
-            yield vector(f"KIT-SCALAR-{dashed(form)}-FIELDS", "boundary",
+            yield vector(f"KIT-SCALAR-{dashed(form.mnemonic)}-FIELDS", "boundary",
                          f"{form.mnemonic} takes every value of each small field.", [form],
                          cases_of(setups))
     for name in ("AGU", "AMO"):

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from generators.cases.script import CODE, HANDLER
 from generators.common import Case, Vector, execute, expect, probe, ram, set_state
+from generators.isa.forms import form_of
+from generators.isa.syntax import assemble
 from generators.machine.floating import FIXED_MODES, FloatResult
 from generators.machine.numeric.rounding import DZ, NV, NX, OF, UF
 from generators.numeric.samples import values_of
@@ -103,8 +105,10 @@ def register_cases() -> Iterator[Case]:
 def vectors() -> Iterator[Vector]:
     def vector(name: str, kind: str, cases: Iterator[Case], summary: str) -> Vector:
         listing = list(cases)
-        text = str([case.steps for case in listing])
-        used = [mnemonic for mnemonic in MNEMONICS if f"'{mnemonic.lower()}." in text]
+        written = {str(step["exec"]) for case in listing for step in case.steps if "exec" in step}
+        named = {form.mnemonic for text in written
+                 if not text.startswith("0x") and (form := form_of(*assemble(text)))}
+        used = [mnemonic for mnemonic in MNEMONICS if mnemonic in named]
         return Vector(f"PTO-AVS-{name}-001", summary, name.split("-")[0].lower(), used, kind,
                       listing, folder="FSU")
 

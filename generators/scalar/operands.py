@@ -4,18 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from generators.cases.script import Action
+from generators.cases.reasons import ILLEGAL
+from generators.cases.script import SYS, Action
 from generators.common import Case, raw_word
 from generators.isa.forms import (A0, A1, A4, DISCARDS, QUEUE_SOURCES, S0, S1, S2, S3, S4, S5, S6,
                                   S7, S8, SOURCE_NAMES, T1, T2, T4, TO_T, TO_U, U1, U2, U4, X0, X3,
                                   ZERO, Form, form_of, move, op)
 from generators.isa.system_registers import EVBASE
 
-from .commands import SYSTEM_BLOCK
 from .program import Program, Ram
 from .setup import USUAL_REGISTERS, Setup
 
-ILLEGAL = "illegal-instruction"
 QUEUES = {"t": TO_T, "u": TO_U}
 STRIDE = 16
 # Each entry of the two queues gets its own multiple of STRIDE added to s8.
@@ -158,7 +157,7 @@ def trap_keeps_queues(setup: Setup) -> Iterator[Case]:
         yield program.do(*READ_NEWEST).case("the queues are unchanged")
     else:
         program.registers[X3] = Ram(0x2800)
-        program.do(SYSTEM_BLOCK, op("SSRSET", left=X3, imm=EVBASE))
+        program.do(SYS, op("SSRSET", left=X3, imm=EVBASE))
         yield program.trap(move(T1, S0), ILLEGAL).case("T stays empty")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed, numbered
 from generators.isa.forms import Form
 
 from . import operands
@@ -11,14 +12,6 @@ from .setup import Setup, cases_of
 
 NO_CORE_FAULT = ("Its only fault is a page fault, and core state cannot say where memory ends: "
                  "the cases set memory.limit.")
-
-
-def dashed(form: Form) -> str:
-    return form.mnemonic.replace(".", "-")
-
-
-def numbered(identifier: str) -> str:
-    return identifier if identifier[-4:-1] == "-00" else identifier + "-001"
 
 
 def needs_inner_state(case: Case) -> bool:
@@ -29,7 +22,7 @@ def vector(identifier: str, kind: str, summary: str, forms: Sequence[Form], case
            folder: str | None = None) -> Vector:
     listed, mnemonics = list(cases), [form.mnemonic for form in forms]
     return Vector(identifier, summary, "scalar", mnemonics if folder else mnemonics[0], kind,
-                  listed, requirements=[] if folder else [f"PTO-INST-SCALAR-{dashed(forms[0])}"],
+                  listed, requirements=[] if folder else [f"PTO-INST-SCALAR-{dashed(mnemonics[0])}"],
                   inner=NO_CORE_FAULT if all(map(needs_inner_state, listed)) else None,
                   folder=folder)
 
@@ -51,7 +44,7 @@ class Subject:
     def point(self, name: str, kind: str, summary: str, *cases: Iterable[Case],
               group: str = "SCALAR") -> None:
         """`summary` continues a sentence that begins with the mnemonic."""
-        identifier = f"PTO-AVS-{group}-{dashed(self.form)}-{name}"
+        identifier = f"PTO-AVS-{group}-{dashed(self.form.mnemonic)}-{name}"
         self.vectors.append(vector(
             numbered(identifier), kind,
             f"{self.form.mnemonic} {summary}.", [self.form],
@@ -76,7 +69,7 @@ class Subject:
                  "cannot take", rejected)):
             left_out = [case for case in cases if case.name not in taken]
             if left_out:
-                yield vector(f"KIT-SCALAR-{dashed(self.form)}-{name}", kind,
+                yield vector(f"KIT-SCALAR-{dashed(self.form.mnemonic)}-{name}", kind,
                              f"{self.form.mnemonic} {summary}.", [self.form], left_out)
 
 

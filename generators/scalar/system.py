@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import CONTROL, ILLEGAL
+from generators.cases.script import STD, STOP, SYS
 from generators.common import Case, Vector
 from generators.isa.forms import A6, A7, QUEUE_SOURCES, Form, family
 from generators.isa.system_registers import GLOBAL_PTR, REGISTERS, THREAD_PTR, TIME
 
 from . import amo, operands, transfers, traps
 from .block_target import destination_points
-from .bru import MISPLACED, misplaced
-from .commands import CONDITIONAL_BLOCK, NEXT, STOP, SYSTEM_BLOCK, block_start
+from .bru import misplaced
+from .commands import CONDITIONAL_BLOCK, block_start
 from .points import Subject
 from .program import Ram
 from .setup import UNTOUCHED, Setup, cases_of
@@ -28,14 +30,14 @@ def is_transfer(form: Form) -> bool:
 def sample(form: Form) -> Setup:
     if is_transfer(form):
         return transfers.stored(form)
-    setup = Setup("plain", form, {}, opening=[SYSTEM_BLOCK])
+    setup = Setup("plain", form, {}, opening=[SYS])
     if form.operation == "ACRC":
         return replace(in_ring(setup.varied("request 2", imm=2), 2), fault=traps.SERVICE)
     if form.operation in ("ACRE", "EBREAK"):
         return replace(setup, fault=traps.BAD_CONTEXT if form.operation == "ACRE" else BREAKPOINT)
     if form.group == "FENCE":
         return replace(setup, registers={A6: Ram(amo.SPARE_LINE), A7: UNTOUCHED},
-                       opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[NEXT, amo.TEST_RESERVATION])
+                       opening=[amo.RESERVE, SYS], closing=[STD, amo.TEST_RESERVATION])
     if not form.sources:
         return setup
     if form.by_address:
@@ -61,10 +63,10 @@ def words(form: Form) -> list[Setup]:
 def placement(setup: Setup) -> Iterator[Case]:
     yield from misplaced(replace(setup, registers={}), {
         "outside a block": [], "in a standard block": [CONDITIONAL_BLOCK],
-        "in an FP block": [block_start("FP")], "after the block has ended": [SYSTEM_BLOCK, STOP]})
+        "in an FP block": [block_start("FP")], "after the block has ended": [SYS, STOP]})
     if setup.form.mnemonic in ("ACRE", "C.SSRGET"):
         yield replace(setup.varied("placement comes before a reserved value", imm=2), opening=(),
-                      fault=MISPLACED).case()
+                      fault=CONTROL).case()
 
 
 def operand_limits(form: Form) -> Iterator[Setup]:
@@ -72,7 +74,7 @@ def operand_limits(form: Form) -> Iterator[Setup]:
     setup, fault = sample(form), None
     good, bad = [0, 1, 1 << 63, -1], []
     if form.operation == "TLB.IA":
-        good, bad, fault = [0, 0xFFFF], [0x10000, 1 << 32, 1 << 63, -1], operands.ILLEGAL
+        good, bad, fault = [0, 0xFFFF], [0x10000, 1 << 32, 1 << 63, -1], ILLEGAL
     elif form.group == "TLB":
         good = [0, (1 << 47) - 1, -1 << 47, -1]
         bad, fault = [1 << 47, 1 << 48, (-1 << 47) - 1, 1 << 63, (1 << 63) - 1], "data-page"
@@ -84,7 +86,7 @@ def operand_limits(form: Form) -> Iterator[Setup]:
 
 
 def rings(form: Form) -> Iterator[Setup]:
-    fault = operands.ILLEGAL if form.group == "TLB" else None
+    fault = ILLEGAL if form.group == "TLB" else None
     for ring in (1, 2, 15):
         yield replace(in_ring(sample(form), ring), fault=fault)
     if fault and form.sources:
@@ -97,7 +99,7 @@ def quiet_effects(form: Form) -> Iterator[Case]:
     yield setup.attempt(before=operands.MARK_QUEUES, after=operands.READ_NEWEST).watching(
         range(1, 24)).case("no register, queue or memory changes")
     yield replace(setup, name="a reservation stays", registers={A6: Ram(0x440), A7: UNTOUCHED},
-                  opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[NEXT, amo.TEST_RESERVATION]).case()
+                  opening=[amo.RESERVE, SYS], closing=[STD, amo.TEST_RESERVATION]).case()
     yield from cases_of(limit for limit in operand_limits(form) if not limit.fault)
     if form.group != "TLB":
         yield from cases_of(rings(form))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.reasons import SLOW_CLOCK
+from generators.cases.reasons import ILLEGAL, SLOW_CLOCK
+from generators.cases.script import STD, SYS
 from generators.common import Case
 from generators.isa.forms import A6, A7, SP, T1, T2, TO_T, ZERO, Form, Instruction, move, op
 from generators.isa.system_registers import (CLOCKS, CORE_STATE, ECONFIG, EOIEI, ETEMP, GLOBAL_PTR,
@@ -11,7 +12,6 @@ from generators.isa.system_registers import (CLOCKS, CORE_STATE, ECONFIG, EOIEI,
                                              TRAPNO, SystemRegister)
 
 from . import operands
-from .commands import NEXT, SYSTEM_BLOCK
 from .program import Program
 from .setup import Setup
 
@@ -46,7 +46,7 @@ def in_ring(setup: Setup, ring: int) -> Setup:
 
 def bare(form: Form, name: str, address: int, fault: str | None = None) -> Setup:
     return Setup(name, form, {"imm": address, **({"left": NEW} if writes(form) else {})},
-                 opening=[SYSTEM_BLOCK], fault=fault)
+                 opening=[SYS], fault=fault)
 
 
 def stored(form: Form, address: int = THREAD_PTR) -> Setup:
@@ -55,7 +55,7 @@ def stored(form: Form, address: int = THREAD_PTR) -> Setup:
     other = address ^ 0x1000 << address % 4
     twin = other if other in REGISTERS else ETEMP
     setup = replace(bare(form, register.name, address), registers={A6: OLD},
-                    opening=[SYSTEM_BLOCK, write(A6, address)])
+                    opening=[SYS, write(A6, address)])
     if writes(form):
         return replace(setup, closing=[write(ZERO, twin), read(address, A7)])
     return replace(setup, opening=[*setup.opening, write(ZERO, twin)])
@@ -66,7 +66,7 @@ def open_value(form: Form, register: SystemRegister) -> Case:
     reading = op(form.mnemonic, imm=register.address, **dict.fromkeys(form.destinations, TO_T))
     relation = "CMP.GEU" if register.index in CLOCKS else "CMP.EQ"
     comparison = op(relation, left=T1, right=T2, dst=A7)
-    return Program().do(SYSTEM_BLOCK, reading, reading, comparison).case(register.name)
+    return Program().do(SYS, reading, reading, comparison).case(register.name)
 
 
 def pending(form: Form, register: SystemRegister) -> Case:
@@ -74,14 +74,14 @@ def pending(form: Form, register: SystemRegister) -> Case:
     bank = register.address & 0xF000
     setup = bare(form, register.name, register.address)
     return replace(setup, registers={A6: 1}, bound=SLOW_CLOCK, opening=[
-        SYSTEM_BLOCK, write(ZERO, ECONFIG), write(ZERO, bank | ECONFIG),
+        SYS, write(ZERO, ECONFIG), write(ZERO, bank | ECONFIG),
         write(A6, bank | TIMER_TIMECMP)]).case()
 
 
 def acknowledged(form: Form, register: SystemRegister) -> Case:
     status = register.address & 0xF000 | TRAPNO
     setup = bare(form, register.name, register.address).varied(register.name, left=7)
-    return replace(setup, registers={A6: -1}, opening=[SYSTEM_BLOCK, write(A6, status)],
+    return replace(setup, registers={A6: -1}, opening=[SYS, write(A6, status)],
                    closing=[read(status, A7)]).case()
 
 
@@ -91,7 +91,7 @@ def is_permitted(form: Form, register: SystemRegister) -> bool:
 
 def transfer(form: Form, register: SystemRegister) -> Case:
     if not is_permitted(form, register):
-        return bare(form, register.name, register.address, operands.ILLEGAL).case()
+        return bare(form, register.name, register.address, ILLEGAL).case()
     if register.index in (IPENDING, TOPEI):
         return pending(form, register)
     if register.index == EOIEI:
@@ -114,7 +114,7 @@ def wrong_direction(form: Form) -> Iterator[Case]:
 def unknown(form: Form) -> Iterator[Case]:
     for address in UNKNOWN:
         if address in form.values("imm"):
-            yield bare(form, f"address {address:#x}", address, operands.ILLEGAL).case()
+            yield bare(form, f"address {address:#x}", address, ILLEGAL).case()
 
 
 def outer_rings(form: Form) -> Iterator[Case]:
@@ -122,11 +122,11 @@ def outer_rings(form: Form) -> Iterator[Case]:
                  if address in form.values("imm")]
     for ring in (1, 2, 15):
         for address in addresses:
-            refused = bare(form, REGISTERS[address].name, address, operands.ILLEGAL)
+            refused = bare(form, REGISTERS[address].name, address, ILLEGAL)
             yield in_ring(refused, ring).case()
         allowed = replace(bare(form, "GLOBAL_PTR", GLOBAL_PTR), registers={A6: OLD},
-                          opening=[SYSTEM_BLOCK, write(A6, GLOBAL_PTR)],
-                          closing=[read(GLOBAL_PTR, A7), NEXT])
+                          opening=[SYS, write(A6, GLOBAL_PTR)],
+                          closing=[read(GLOBAL_PTR, A7), STD])
         yield in_ring(allowed, ring).case()
 
 
@@ -134,12 +134,11 @@ def refused_transfers(form: Form) -> Iterator[Case]:
     """Ring 1 is refused, and asks ring 0 to show that ETEMP and the queues are as they were."""
     setup = bare(form, "", ETEMP)
     chosen = dict.fromkeys(form.destinations, TO_T)
-    program = setup.program(chosen).do(SYSTEM_BLOCK, write(A6, ETEMP)).handled(1)
+    program = setup.program(chosen).do(SYS, write(A6, ETEMP)).handled(1)
     program.registers[A6] = OLD
-    program.do(SYSTEM_BLOCK, *operands.MARK_QUEUES).trap(setup.instruction(chosen),
-                                                         operands.ILLEGAL)
-    program.do(SYSTEM_BLOCK, *operands.READ_NEWEST).trap(op("ACRC"), "service-request")
-    yield program.do(SYSTEM_BLOCK, read(ETEMP, A7)).case("a refusal changes nothing")
+    program.do(SYS, *operands.MARK_QUEUES).trap(setup.instruction(chosen), ILLEGAL)
+    program.do(SYS, *operands.READ_NEWEST).trap(op("ACRC"), "service-request")
+    yield program.do(SYS, read(ETEMP, A7)).case("a refusal changes nothing")
 
 
 def pushed_after(form: Form, address: int) -> Case:

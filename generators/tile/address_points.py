@@ -6,6 +6,7 @@ from dataclasses import replace
 from generators.cases.reasons import MISALIGNED
 from generators.cases.script import memory
 from generators.common import Case, Vector, ram
+from generators.common.identifiers import dashed
 from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile, integer, wrap
@@ -13,7 +14,7 @@ from generators.machine.tile.data import Tile, integer, wrap
 from .builder import Program
 from .call import Pointer, Stage, succeeds
 from .indexed_points import INDEXED, lanes_at
-from .points import dashed, own
+from .points import own
 
 FAR = 0x80100  # clear of the memory that an image keeps for itself
 RAM_BITS = 26

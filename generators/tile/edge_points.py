@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.cases.reasons import MISALIGNED
-from generators.common import Case, Vector, execute, expect, ram, raw_word, set_state
+from generators.common import Case, Vector, execute, expect, ram, set_state
+from generators.isa.forms import op
 from generators.machine.tile.block import Attributes, Block, bind
 from generators.machine.tile.data import Tile, grid
 
@@ -17,7 +18,6 @@ from .points import own
 from .rearrange import fill_padding, gather, histogram, merge, scatter
 from .values import Shape, tile
 
-ADDI_ZERO_7 = 0x00700015
 PRODUCERS = "TADD TLOAD TROWSUM TCOLMAX TTRANS TCONCAT TINSERT TSEL TPARTADD TMOV TEXTRACT MGATHER"
 
 
@@ -58,7 +58,7 @@ def _every_shared_tile(text: str) -> Iterator[Case]:
 def _discard_before_gmov(code: int) -> Case:
     """GMOV reads its register on every PE, and refuses a value above 3."""
     stage = Stage()
-    stage.program.step(raw_word(ADDI_ZERO_7 | code << 7, 4))
+    stage.program.step(replace(op("ADDI", imm=7, dst=code), raw=True))
     call = replace(example("GMOV"), scalars=[f"r{code - 24}"])
     stage.show(call, stage.perform(call))
     return stage.program.case(f"destination {code}")

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed
 from generators.machine.tile.type_sets import LEGAL, both
 
 from . import refusals, results
 from .operations import OPERATIONS, Operation
-from .points import dashed, own, point
+from .points import own, point
 
 Rule = Callable[[Operation], Iterator[Case]]
 

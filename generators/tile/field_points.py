@@ -7,6 +7,7 @@ from random import Random
 
 from generators.cases.script import STD, SYS, memory, write
 from generators.common import Case, Vector, ram
+from generators.common.identifiers import dashed
 from generators.isa.forms import MASKS, REGISTER_NAMES
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
 from generators.isa.tile_names import DATA_TYPES, LAYOUTS, PRODUCTS
@@ -28,7 +29,7 @@ from .indexed_points import INDEXED
 from .matrix import sized
 from .matrix_points import of_type
 from .operations import OPERATIONS, example
-from .points import dashed, own
+from .points import own
 from .postprocess import parameter, passing, processed
 from .rearrange import gather, scatter, sort
 from .refusals import neutral

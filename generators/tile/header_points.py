@@ -7,6 +7,7 @@ from itertools import product
 from generators.cases.reasons import CONTROL, ILLEGAL, LEGALITY
 from generators.cases.script import NOTHING, STOP
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed
 from generators.isa.tile_names import OPERATIONS as SELECTORS, TRANSFERS
 from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile
@@ -16,7 +17,7 @@ from .call import Destinations, refused, succeeds
 from .conversion import conversion
 from .elementwise import select
 from .operations import OPERATIONS, example
-from .points import dashed, own
+from .points import own
 from .rearrange import insert
 from .rearrange_points import MISCODED
 from .refusals import unterminated

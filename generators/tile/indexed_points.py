@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from generators.cases.reasons import MISALIGNED
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed
 from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import BITS, Tile, is_signed
 from generators.machine.tile.type_sets import ALL, INTEGERS
 
 from .call import Call, Pointer, refused, succeeds
-from .points import dashed, own, point
+from .points import own, point
 from .transfer import indexed
 from .values import Shape, operand, tile
 

@@ -6,6 +6,7 @@ from itertools import product as pairs
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed
 from generators.isa.tile_names import PRODUCTS
 from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, PostProcess, Shared, bind
@@ -16,7 +17,7 @@ from .builder import Program
 from .call import Call, InShared, Stage, refused, succeeds
 from .matrix import Product, product, scale_tile, sized
 from .operations import example
-from .points import dashed, own, point
+from .points import own, point
 from .values import Shape, operand, tile
 
 NAMES = list(PRODUCTS)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
+from generators.isa.forms import named
 from generators.isa.tile_names import DATA_TYPES, OPERATIONS as SELECTORS, PRODUCTS, TRANSFERS
 from generators.isa.tile_operations import TILE
 from generators.machine.tile.operations import RULES
@@ -13,7 +14,8 @@ from . import conversion, elementwise, matrix, rearrange, transfer
 from .call import Call
 from .values import SMALL, Shape
 
-TEPL, TLSU, CUBE = 0x19181, 0x11181, 0x31181
+# The starts whose selector is zero.
+TEPL, TLSU, CUBE = (form.match for form in named("BSTART.TEPL BSTART.TLOAD BSTART.TMATMUL"))
 CODES = {TEPL: SELECTORS, TLSU: TRANSFERS, CUBE: PRODUCTS}
 
 # The fault for each wrong dimension of refusals.py. One that is not named is legal.

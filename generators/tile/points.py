@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from generators.common import Case, Vector
+from generators.common.identifiers import dashed, numbered
 
 from .operations import OPERATIONS
 
 KINDS = {"b": "boundary", "e": "execution", "f": "fault", "s": "state-transition", "o": "ordering",
          "a": "atomicity", "i": "static-invariant"}
-
-
-def dashed(operation: str) -> str:
-    return operation.replace("_", "-")
 
 
 def _vector(identifier: str, kind: str, summary: str, cases: Iterable[Case],
@@ -33,9 +30,8 @@ def _subjects(name: str, operations: str) -> list[str]:
 
 def point(name: str, kind: str, summary: str, *cases: Case, of: str = "",
           inner: str | None = None) -> Vector:
-    """`name` follows PTO-AVS-TILE-, with -001 unless it ends in a number of three digits."""
-    numbered = name if name[-4] == "-" and name[-3:].isdigit() else name + "-001"
-    return _vector(f"PTO-AVS-TILE-{numbered}", kind, summary, cases, _subjects(name, of), inner)
+    return _vector(numbered(f"PTO-AVS-TILE-{name}"), kind, summary, cases, _subjects(name, of),
+                   inner)
 
 
 def own(name: str, kind: str, summary: str, *cases: Case, of: str = "",

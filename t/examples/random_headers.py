@@ -9,7 +9,7 @@ import yaml
 from harness import ROOT
 
 RTL = ROOT / "adapters/examples/rtl"
-Form = namedtuple("Form", "mnemonic length mask match")
+Form = namedtuple("Form", "mnemonic operation properties length mask match")
 
 AFTER_EACH_STEP = ["tpc 0", "trap.argument 0", "trap.class 0", "block.active 0"]
 AT_THE_END = (
@@ -21,26 +21,27 @@ AT_THE_END = (
     + ["ior.present 0", "ior.destination 0"])
 
 
-def form_drawn(mnemonic, diagram):
+def form_drawn(columns, diagram):
     bits = re.sub(r"\w+\[(\d+):(\d+)\]\S*", lambda m: "-" * (int(m[1]) - int(m[2]) + 1),
                   diagram.replace('"', ""))
     bits = "".join(re.sub(r"\w+:(\d+)\S*", lambda m: "-" * int(m[1]), bits).split())
-    return Form(mnemonic, len(bits) // 8, int(bits.replace("0", "1").replace("-", "0"), 2),
+    return Form(*columns, len(bits) // 8, int(bits.replace("0", "1").replace("-", "0"), 2),
                 int(bits.replace("-", "0"), 2))
 
 
 def declared_forms():
     mnemonics = yaml.safe_load((RTL / "profile.yaml").read_text())["mnemonics"]
-    rows = re.findall(r'^(?:FORM|VARIANT)\((\w+), "(.*?)",.*?\(?((?:"[^"]*"\s*)+)\)+$',
-                      (ROOT / "isa/forms.def").read_text(), re.M | re.S)
-    own = {name: mnemonic for name, mnemonic, _ in reversed(rows)}
-    return [form_drawn(own[name], diagram) for name, _, diagram in rows
-            if own[name] in mnemonics]
+    table = (ROOT / "isa/forms.def").read_text()
+    own = {name: columns for name, *columns in re.findall(
+        r'^FORM\((\w+), "(.*?)", \w+, (\w+),\s+([^,]+),', table, re.M)}
+    rows = re.findall(r'^(?:FORM|VARIANT)\((\w+), ".*?",.*?\(?((?:"[^"]*"\s*)+)\)+$', table,
+                      re.M | re.S)
+    return [form_drawn(own[name], diagram) for name, diagram in rows if own[name][0] in mnemonics]
 
 
 FORMS = declared_forms()
-HEADER_FORMS = [form for form in FORMS if "BST" not in form.mnemonic]
-TILE_STARTS = [form for form in FORMS if re.match(r"BSTART\.[GMT]", form.mnemonic)]
+HEADER_FORMS = [form for form in FORMS if form.operation not in ("BSTART", "BSTOP")]
+TILE_STARTS = [form for form in FORMS if "STARTS_TILE_BLOCK" in form.properties]
 PLAIN_BOUNDARIES = [form for form in FORMS if form not in HEADER_FORMS + TILE_STARTS]
 
 

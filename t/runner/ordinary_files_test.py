@@ -102,10 +102,10 @@ def bits_of(code, number):
 
 
 def test_decimal_floats_agree_with_python():
-    chance = random.Random(1)
+    draw = random.Random(1)
     for name, code, lowest, highest in ("FP64", "d", -320, 300), ("FP32", "f", -44, 37), (
             "FP16", "e", -7, 3):
-        numbers = [chance.choice((-1, 1)) * chance.uniform(1, 10) * 10.0**chance.randint(
+        numbers = [draw.choice((-1, 1)) * draw.uniform(1, 10) * 10.0**draw.randint(
             lowest, highest) for _ in range(300)] + [0.0, -0.0, float("inf"), float("-inf")]
         avs("run", vector({"c": [
             {"set": {"mem64@0": {"value": list(map(repr, numbers)), "type": name}}},

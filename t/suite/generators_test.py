@@ -149,9 +149,9 @@ def sum_of(case):
 
 
 def test_each_form_shows_a_stale_operand():
-    def sums(trials):
+    def sums(spacings):
         return {case.name: sum_of(case) for unit in ("BRU", "AGU", "AMO")
-                for case in every_form.cases(unit, trials)}
+                for case in every_form.cases(unit, spacings)}
 
     first, second = every_form.QUOTIENTS
     fresh, stale = sums((first, second)), sums((first, (first[0], *second[1:])))

@@ -1,13 +1,18 @@
 """A tile block with the state that it starts from, and the pipe requests that run it."""
 
 import re
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT))
+from generators.isa.tile_operations import TILE  # noqa: E402
+
+TRAITS = TILE
 OPERATIONS = {
     name: (family, int(selector, 16)) for name, family, selector in re.findall(
-        r"^OPERATION\((\w+), (\w+), (\w+),",
-        (Path(__file__).resolve().parents[2] / "isa/tile_operations.def").read_text(), re.M)}
+        r"^OPERATION\((\w+), (\w+), (\w+),", (ROOT / "isa/tile_operations.def").read_text(), re.M)}
 SHARED_FORMS = {"TMOV.INSERT": 9, "TMOV.PUBLISH": 10, "TMOV.BROADCAST": 11, "TMOV.EXTRACT": 12,
                 "TSTORE.SPART": 14}
 START = {"TEPL": 0x19181, "TLSU": 0x11181, "CUBE": 0x31181}

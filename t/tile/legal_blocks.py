@@ -5,7 +5,7 @@ import struct
 
 from blocks import (BF16, BITS, DN, E1M2, E2M1, E4M3, E5M2, E8M0, FP16, FP32, FP64, HF32, HIF8, M16,
                     M32, MEMORY, N8, ND, NONE, NZ, OPERATIONS, S4, S8, S16, S32, S64,
-                    SHARED_FORMS, TF32, U4, U8, U16, U32, U64, ZN, Block, Tile)
+                    SHARED_FORMS, TF32, TRAITS, U4, U8, U16, U32, U64, ZN, Block, Tile)
 
 TYPES = [code for code in BITS if code != NONE]
 INTEGERS = [S64, S32, S16, S8, U64, U32, U16, U8]
@@ -76,33 +76,35 @@ class LegalMaker(random.Random):
     def elementwise(self, name):
         kind = self.choice(FLOATS if name in "TEXP TLOG TRECIP TSQRT TRSQRT".split()
                            else INTEGERS * 3 + FLOATS + [FP64])
-        with_scalar = name.endswith("S") and name != "TABS"
+        with_scalar = TRAITS[name].takes_scalar
         unary = "TABS TNOT TNEG TRELU TEXP TLOG TRECIP TSQRT TRSQRT".split()
         count = 1 if name in unary else {"TFMA": 3, "TEXPANDS": 1}.get(name, 2) - with_scalar
         block = self.plain(name, kind, count)
         if with_scalar:
             block.scalars = [self.value(kind) | self.getrandbits(1) << 63]
-        if name.startswith("TSEL"):
+        if name in ("TSEL", "TSELS"):
             block.sources.insert(0, [self.predicate(tile) for tile in block.sources][0])
             block.dimensions[1] = block.sources[0].valid_rows
-        if kind == FP64 or name.startswith("TCMP"):
+        if kind == FP64 or name in ("TCMP", "TCMPS"):
             block.attributes = {"pad": self.randrange(4)}
-        if name.startswith("TCMP"):
+        if name in ("TCMP", "TCMPS"):
             block.attributes["compare"] = self.randrange(6)
         return block
 
     def along_lines(self, name):
-        kind = self.choice([FP16, BF16, FP32] if "EXPDIF" in name else INTEGERS * 2 + FLOATS)
+        traits = TRAITS[name]
+        may_widen = traits.kernel == "EXPDIF"
+        kind = self.choice([FP16, BF16, FP32] if may_widen else INTEGERS * 2 + FLOATS)
         block = self.plain(name, kind, 1)
         columns, rows, physical = block.dimensions
-        if "EXPAND" in name:
-            vector = (self.tile(kind, rows, 1) if "ROW" in name
+        if traits.expands:
+            vector = (self.tile(kind, rows, 1) if traits.by_row
                       else self.tile(kind, 1, columns, physical))
-            block.sources = [vector] if name.endswith("EXPAND") else block.sources + [vector]
-        if "EXPDIF" in name:
+            block.sources = block.sources + [vector] if traits.kernel else [vector]
+        if may_widen:
             block.attributes = {"type": self.choice([NONE, kind, FP32]), "pad": self.randrange(4)}
             block.results[0][1] *= self.choice([1, 2])
-        elif "EXPAND" not in name or kind == FP64:
+        elif not traits.expands or kind == FP64:
             block.attributes = {"pad": self.randrange(4)}
         return block
 
@@ -161,7 +163,7 @@ class LegalMaker(random.Random):
             block.dimensions[1] += name == "TSCATTER" and self.rng(0.3)
         elif name == "GMOV":
             block.dimensions, block.scalars = [None] * 3, [self.randrange(4)]
-        elif name.startswith("TPART"):
+        elif name in ("TPARTADD", "TPARTMUL", "TPARTMAX", "TPARTMIN"):
             block = self.plain(name, self.choice(INTEGERS + [FP16, FP32]), 1)
             columns, rows, _ = block.dimensions
             block.sources.insert(self.randrange(2), self.tile(block.type, self.randint(1, rows),
@@ -231,13 +233,13 @@ class LegalMaker(random.Random):
         if name == "MGATHER_CAS":
             block.memory = [block.sources[0].data[0][0]] * len(MEMORY)
             block.sources.insert(0, offsets)
-        elif "SCATTER" in name:
+        elif TRAITS[name].scatters:
             block.sources[1], block.results = offsets, []
         else:
             block.sources = [offsets]
-        if "MASK" in name:
+        if TRAITS[name].masked:
             block.sources.append(self.tile(NONE, rows, columns))
-        if "GATHER" in name:
+        if TRAITS[name].gathers:
             block.attributes = {"pad": self.randrange(4)}
         return block
 
@@ -257,10 +259,10 @@ class LegalMaker(random.Random):
             block.sources = [] if name == "TLOAD" else [new]
         else:
             block.shared = [(old, 0)]
-            block.results = [[1, old.capacity]] if "TMOV" in name else []
+            block.results = [[1, old.capacity]] * (name in ("TMOV.BROADCAST", "TMOV.EXTRACT"))
             if self.rng(0.5):
                 block.dimensions = self.choice([[None] * 3, [2, 2, None]])
-        if "TMOV" not in name:
+        if name in ("TLOAD", "TSTORE", "TSTORE.SPART"):
             self.addresses(block).scalars[1] = 8
         return block
 
@@ -294,22 +296,23 @@ class LegalMaker(random.Random):
                 block.scalars.append(make())
 
     def matrix(self, name):
-        mx = "MX" in name
+        traits = TRAITS[name]
+        mx = traits.scaled
         family = ([FP16, BF16, E4M3, E5M2, E2M1, E1M2] if mx else
                   self.choice([[S8, S16], [S8, S16], [U8, U16, U4], [FP32, FP16, HIF8, E4M3]]))
         left, right = self.choices(family, k=2)
         kind = {S8: S32, U8: U32}.get(family[0], FP32)
-        shared = 0 if "GEMV" in name else self.choice([0, 0, 1, 2])
+        shared = 0 if traits.one_row else self.choice([0, 0, 1, 2])
         m, n, k = (self.choice(sizes if shared else range(1, sizes[-1] + 1))
                    for sizes in ([1, 2, 4], [1, 4, 16], [1, 2, 4]))
         if self.rng(0.1):
             m, n, k = self.choice([(16, 2, 2), (32, 2, 1), (64, 1, 1), (1, 2, 64)])
-        m = 1 if "GEMV" in name else m
+        m = 1 if traits.one_row else m
         layout, blocks = self.choice([M16, M32]), (k + 31) // 32
         block = Block(name, left, [m, n, k], results=[[1, 2048]], post_process={},
                       attributes={"type": right, "rounding": self.randrange(8),
                                   "saturate": self.rng(0.5)})
-        if "ACC" in name:
+        if traits.accumulates:
             block.sources.append(self.tile(kind, m, n, layout=layout))
         for side, factor, size, cube, is_shared in (("a", left, (m, k), layout, shared == 2),
                                                     ("b", right, (k, n), N8, shared)):
@@ -324,7 +327,7 @@ class LegalMaker(random.Random):
                 block.shared += [(tile, 0) for tile in tiles]
             else:
                 block.sources += tiles
-        if "BIAS" in name:
+        if traits.biased:
             block.sources.append(self.tile(kind, 1, n))
         self.add_post_process(block, kind, m, n)
         return block
@@ -335,7 +338,7 @@ class LegalMaker(random.Random):
         family, selector = OPERATIONS[name]
         if family == "CUBE":
             return self.matrix(name)
-        if name.startswith("M"):
+        if TRAITS[name].gathers or TRAITS[name].scatters:
             return self.indexed(name)
         if name in ("TLOAD", "TSTORE", "TPREFETCH"):
             return self.strided(name)

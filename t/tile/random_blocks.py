@@ -103,7 +103,8 @@ class Maker(LegalMaker):
 
     def block(self, name):
         block = self.legal(name)
-        if self.rng(0.4 if block.shared or block.type == U8 or "SEL" in name else 0.02):
+        selects = name in ("TSEL", "TSELS")
+        if self.rng(0.4 if block.shared or block.type == U8 or selects else 0.02):
             self.chain(block)
         for _ in range(self.choice([0, 0, 1, 1, 1, 2])):
             self.damage(block)

@@ -19,7 +19,7 @@ def is_integer(data_type: str) -> bool:
 
 
 def is_signed(data_type: str) -> bool:
-    return data_type[0] == "S"
+    return is_integer(data_type) and INTEGERS[data_type].signed
 
 
 def wrap(data_type: str, value: int) -> int:
