@@ -17,7 +17,7 @@ from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Shared, bind
 from generators.machine.tile.data import BITS, Tile
 from generators.program.effects import EFFECTS
-from generators.program.loop import idle, repeated
+from generators.program.loop import State, idle, repeated
 from generators.program.traps import ASTRAY, VECTORED
 from generators.scalar import agu, amo
 from generators.scalar.program import value_of
@@ -199,8 +199,9 @@ def prefetches() -> Iterator[Case]:
                                ("spans", UNMAPPED - 4, 2048)):
         program = Program(a0=ram(start)).with_unmapped_page()
         block = Block("TPREFETCH", "U32", (count, None, None), registers=["a0"])
-        yield commit_or_fault(ending(program, max(UNMAPPED - start, 0)), block,
-                              max(start, UNMAPPED)).case(f"TPREFETCH of a row that {name} the page")
+        ending(program, max(UNMAPPED - start, 0))
+        yield commit_or_fault(program, block, max(start, UNMAPPED)).case(
+            f"TPREFETCH of a row that {name} the page")
 
 
 def lanes(operation: str, offsets: Sequence[int], enabled: Sequence[int]) -> Case:
@@ -238,7 +239,7 @@ def indexed() -> Iterator[Case]:
 def precision() -> Iterator[Case]:
     """A page fault is found later in a pipeline than any other, when more has gone past it."""
     def abandoned(name: str, prepare: str, text: str, observe: str) -> Case:
-        state = {**ASTRAY, "x0": ram(UNMAPPED), "memory.limit": ram(UNMAPPED)}
+        state: State = {**ASTRAY, "x0": ram(UNMAPPED), "memory.limit": ram(UNMAPPED)}
         return repeated(name, f"{STD}; {prepare}; {SYS}; {text}; there: {STD}; {observe}", state, 3,
                         VECTORED)
 

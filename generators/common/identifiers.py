@@ -8,5 +8,5 @@ def dashed(mnemonic: str) -> str:
 
 
 def numbered(identifier: str) -> str:
-    """Upstream's IDs end in three digits, which are 001 unless others are given."""
-    return identifier if re.search(r"-\d{3}$", identifier) else f"{identifier}-001"
+    """Upstream's IDs end in a serial number, which is 001 unless another is given."""
+    return identifier if re.search(r"-0\d\d$", identifier) else f"{identifier}-001"

@@ -50,7 +50,7 @@ def twice_rounded(name: str) -> Iterator[Operands]:
 def near_ties(operation: str, name: str) -> Iterator[Operands]:
     """Results on a tie of either parity, and a last bit of an operand from one."""
     step = power(-FLOATS[name].fraction_bits)
-    for sign, odd, off in product(SIGNS, (1, 3), (0, step, -step / 2)):
+    for sign, odd, off in product(SIGNS, (1, 3), (Fraction(0), step, -step / 2)):
         numbers = ((3 * HALF + 2 * off, 1 + odd * step) if operation == "TMUL" else
                    (1024 * (1 + (odd + 1) // 2 * step), 512 * step * (1 + off)))
         yield nearest(name, sign * numbers[0]), nearest(name, numbers[1])

@@ -21,8 +21,9 @@ def needs_inner_state(case: Case) -> bool:
 def vector(identifier: str, kind: str, summary: str, forms: Sequence[Form], cases: Iterable[Case],
            folder: str | None = None) -> Vector:
     listed, mnemonics = list(cases), [form.mnemonic for form in forms]
+    requirements = [] if folder else [f"PTO-INST-SCALAR-{dashed(mnemonics[0])}"]
     return Vector(identifier, summary, "scalar", mnemonics if folder else mnemonics[0], kind,
-                  listed, requirements=[] if folder else [f"PTO-INST-SCALAR-{dashed(mnemonics[0])}"],
+                  listed, requirements=requirements,
                   inner=NO_CORE_FAULT if all(map(needs_inner_state, listed)) else None,
                   folder=folder)
 
