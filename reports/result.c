@@ -101,7 +101,9 @@ char *summary_text(const struct report *report)
                  {report->headline.date ? 0 : tally.unobserved, "probes unobserved"}, /* format 1 */
                  {tally.unseen, "with part of a trap unobserved"},
                  {tally.self_checked, "by self-check"},
-                 {report->out_of_scope, "outside the profile's scope"}};
+                 {report->out_of_scope, report->identity.profile_sha256
+                                            ? "outside the profile's scope"
+                                            : "more if a profile declares the platform"}};
     char *text;
     size_t size;
     FILE *stream = allocated(open_memstream(&text, &size));
