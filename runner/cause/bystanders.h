@@ -3,14 +3,14 @@
 #ifndef RUNNER_CAUSE_BYSTANDERS_H
 #define RUNNER_CAUSE_BYSTANDERS_H
 
-#include "runner/cause/trait.h"
+#include "runner/cause/facts.h"
 
 /* By subject: how many of its instructions have such vectors that fail, and that all pass. */
 struct bystanders {
     uint16_t accused[SUBJECT_LIMIT], cleared[SUBJECT_LIMIT];
 };
 
-struct bystanders find_bystanders(const struct report *report, const bool *is_failure);
+struct bystanders find_bystanders(struct facts *facts, const bool *is_failure);
 
 bool is_of_bystander(const struct bystanders *bystanders, struct trait trait);
 

@@ -154,10 +154,10 @@ static void find_cluster(struct joiner *self, size_t at)
 
 static void put_detail(FILE *stream, const struct joiner *self, struct trait trait)
 {
-    uint32_t number = (uint32_t)trait.other << 16 | trait.value;
-    if (trait.detail == DETAIL_NAMED) {
-        struct word word = self->facts->words.items[number];
-        fprintf(stream, ", in cases named '%.*s'", word.length, word.text);
+    if (trait.detail == DETAIL_NAMED || trait.detail == DETAIL_PHRASE) {
+        struct word word = words_of(&self->facts->names, trait);
+        fprintf(stream, ", in cases %s '%.*s'", trait.detail == DETAIL_NAMED ? "named" : "such as",
+                word.length, word.text);
     } else {
         char *text = detail_text(trait);
         fputs(text, stream);

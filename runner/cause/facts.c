@@ -1,16 +1,16 @@
 #include "runner/cause/facts.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "isa/bits.h"
 #include "isa/float_format.h"
+#include "isa/syntax.h"
 #include "isa/system_register.h"
 #include "runner/cause/replay.h"
 #include "runner/select/walk.h"
 
-enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHORTEST_WORD = 4 };
+enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64 };
 
 enum { FLOAT_FLAGS = 5, ROUNDING_BITS = 3 };
 
@@ -115,6 +115,11 @@ static bool is_named_by_value(const struct field *field)
            field->name != FIELD_Mode && field->name != FIELD_Function && !selects_tile;
 }
 
+static bool is_every_pe(unsigned mode)
+{
+    return same_text(operand_code_name(usual_operand_kind(FIELD_PEMode), mode), "1111");
+}
+
 /* `trait` is of a value, and the detail that follows it of any value but 0. */
 static void add_fields(struct gatherer *self, struct trait trait, const struct form *form,
                        uint64_t word)
@@ -128,6 +133,9 @@ static void add_fields(struct gatherer *self, struct trait trait, const struct f
             continue;
         trait.which = field->name;
         trait.value = field_bits(field, word);
+        /* Nearly every Local tile is on all the PEs. */
+        if (field->name == FIELD_PEMode && form->id != FORM_B_IOS && is_every_pe(trait.value))
+            continue;
         add(self, trait);
         if (trait.value && field_width(field) > 1)
             ADD(self, trait.subject, trait.detail + 1, trait.which, trait.other);
@@ -163,6 +171,7 @@ static void add_registers(struct gatherer *self, unsigned subject)
         add_circumstance(self, subject, WITH_QUEUE_DESTINATION, to >= PUSH_TO_U);
         add_circumstance(self, subject, WITH_NO_DESTINATION,
                          !to || (to >= GPR_COUNT && to < PUSH_TO_U));
+        add_circumstance(self, subject, WITH_ZERO_AS_DESTINATION, !to);
         add_circumstance(self, subject, WITH_SOURCE_AS_DESTINATION,
                          to && to < GPR_COUNT && memchr(sources, (int)to, source_count));
     }
@@ -344,60 +353,25 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
             add_step(self);
         else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
             add_check(self);
-        if (action == self->decider && action->kind == ACTION_EXEC)
-            self->of_case->trapping = 1 + (walk_commits(&self->walk) ? self->maker : self->stepped);
-        if (action == self->decider)
-            break;
-    }
-}
-
-/* A word, with a number that follows it, as in "slot 1". */
-static struct word next_word(const char *text)
-{
-    while (*text && !isalpha((unsigned char)*text))
-        text++;
-    int length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '.')
-        length++;
-    if (text[length] == ' ' && isdigit((unsigned char)text[length + 1]))
-        for (length++; isalnum((unsigned char)text[length]);)
-            length++;
-    return (struct word){text, length};
-}
-
-/* The steps say more than any word but a plain one. */
-static void add_name(struct gatherer *self, const char *name)
-{
-    struct facts *facts = self->facts;
-    for (struct word word = next_word(name); word.length;
-         word = next_word(word.text + word.length)) {
-        uint64_t hash = 0;
-        int lower = 0;
-        for (int i = 0; i < word.length; i++) {
-            hash = hash * 131 + (unsigned char)word.text[i];
-            lower += islower((unsigned char)word.text[i]) != 0;
-        }
-        if (lower != word.length || lower < SHORTEST_WORD)
+        if (action != self->decider)
             continue;
-        uint32_t number = number_of(&facts->word_numbering, hash);
-        if (number == facts->words.count)
-            APPEND(facts->words) = word;
-        ADD(self, ANY_SUBJECT, DETAIL_NAMED, 0, number >> 16, number & 0xffff);
+        self->of_case->is_at_step = action->kind == ACTION_EXEC;
+        self->of_case->focus =
+            self->of_case->is_at_step && !walk_commits(&self->walk) ? self->stepped : self->maker;
+        break;
     }
 }
 
-static void add_hazards(struct gatherer *self, const struct test_case *test)
+static void record_all(struct gatherer *self, const trait_list *traits)
 {
-    const trait_list *hazards = replay_hazards(self->replayer, test, self->decider);
-    for (size_t i = 0; i < hazards->count; i++)
-        record(self, hazards->items[i]);
+    for (size_t i = 0; i < traits->count; i++)
+        record(self, traits->items[i]);
 }
 
 /* All that a stored report says of a case whose vector is not at hand. */
 static void add_labels(struct gatherer *self, const struct vector_info *vector)
 {
-    int part =
-        vector->mnemonics[0] && !vector->mnemonics[1] ? part_by_name(vector->mnemonics[0]) : -1;
+    int part = subject_of_vector(&self->facts->names, vector);
     if (part >= 0)
         ADD(self, part);
 }
@@ -436,11 +410,12 @@ void gather_facts(struct facts *facts, uint32_t number, unsigned details)
     if (details == of_case->details)
         return;
     of_case->details = details;
+    of_case->focus = ANY_SUBJECT;
     of_case->first = facts->of_cases.count;
     self->stamp++;
     ADD(self, ANY_SUBJECT, DETAIL_VECTOR, 0, of_case->vector >> 16, of_case->vector & 0xffff);
-    if (wants(self, DETAIL_NAMED, DETAIL_NAMED))
-        add_name(self, result->name);
+    ADD(self, ANY_SUBJECT, DETAIL_VECTOR, any_vector.which);
+    record_all(self, name_traits(&facts->names, result, details));
     self->finding = result->finding;
     self->decider = test && result->finding ? deciding_action(test, result->finding) : NULL;
     if (test)
@@ -448,17 +423,16 @@ void gather_facts(struct facts *facts, uint32_t number, unsigned details)
     else
         add_labels(self, result->vector);
     if (test && wants(self, DETAIL_HAZARD, DETAIL_HAZARD))
-        add_hazards(self, test);
+        record_all(self, replay_hazards(self->replayer, test, self->decider));
     of_case->end = facts->of_cases.count;
 }
 
 void facts_free(struct facts *facts)
 {
     numbering_free(&facts->numbering);
-    numbering_free(&facts->word_numbering);
+    names_free(&facts->names);
     free(facts->of_cases.items);
     free(facts->cases);
-    free(facts->words.items);
     free(facts->gatherer->last_stamp.items);
     close_replayer(facts->gatherer->replayer);
     free(facts->gatherer);

@@ -3,26 +3,7 @@
 #ifndef RUNNER_CAUSE_FACTS_H
 #define RUNNER_CAUSE_FACTS_H
 
-#include "runner/cause/trait.h"
-
-/* Numbers distinct keys from 0. */
-struct numbering {
-    LIST(uint64_t) keys;
-    uint32_t *slots; /* a number plus one */
-    size_t slot_count;
-};
-
-uint32_t number_of(struct numbering *numbering, uint64_t key);
-void numbering_free(struct numbering *numbering);
-
-uint32_t number_trait(struct numbering *numbering, struct trait trait);
-int64_t find_trait(const struct numbering *numbering, struct trait trait); /* or -1 */
-struct trait trait_at(const struct numbering *numbering, uint32_t number);
-
-struct word {
-    const char *text;
-    int length;
-};
+#include "runner/cause/names.h"
 
 /* A bit for each enum detail but the hazards, which cost most. */
 enum { STEP_DETAILS = (1 << DETAIL_COUNT) - 1 - (1 << DETAIL_HAZARD) };
@@ -31,7 +12,8 @@ struct case_facts {
     uint32_t first, end; /* in `of_cases` */
     uint32_t details;    /* that have been gathered */
     uint32_t vector;     /* the place of its vector's first case */
-    uint16_t trapping;   /* the subject at whose step it failed, plus one; or 0 */
+    uint16_t focus;      /* of a failure: the subject whose step or result was wrong */
+    bool is_at_step;     /* its step, that is */
 };
 
 struct facts {
@@ -40,8 +22,7 @@ struct facts {
     struct case_facts *cases;
     struct numbering numbering;
     LIST(uint32_t) of_cases;
-    struct numbering word_numbering;
-    LIST(struct word) words; /* of the cases' names */
+    struct names names;
     struct gatherer *gatherer;
 };
 

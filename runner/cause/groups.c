@@ -3,13 +3,13 @@
 
 #include "runner/cause/hazard.h"
 
-enum { SCALAR = 0x7e, TILE = 0x780, MOST_OPERATIONS = 4, MOST_PARTS = 8, TIMING_GROUPS = 26 };
+enum { SCALAR = 0x7e, TILE = 0x780, MOST_OPERATIONS = 4, MOST_PARTS = 8 };
 #define IN(feature) (1 << FEATURE_##feature)
 #define OP(name) (FIRST_OPERATION + TILE_OP_##name)
 
 /* A member is in one of the features. Where they are given, it has one of the properties, does
  * one of the operations, has the length, and is one of the parts. The families and engines come
- * first, in the order of enum feature. The members of each of the first TIMING_GROUPS are likely to
+ * first, in the order of enum feature. The members of each group before TILE_GROUP are likely to
  * go through a pipeline alike. */
 static const struct group {
     const char *name;
@@ -45,7 +45,7 @@ static const struct group {
     {"a system register access", IN(SYS), .properties = FORM_ACCESSES_SSR},
     {"a write of a block's target", IN(BRU), .properties = FORM_SETS_TARGET},
     {"a sign-extending load", IN(AGU), .operations = {BASIC_LB, BASIC_LH, BASIC_LW}},
-    {"a tile operation", TILE, .properties = 0},
+    [TILE_GROUP - FIRST_GROUP] = {"a tile operation", TILE, .properties = 0},
     {"a VEC or SFU operation", IN(VEC) | IN(SFU), .properties = 0},
     {"a header command", IN(COMMANDS), .properties = FORM_IN_HEADER},
     {"the start of a tile block", IN(COMMANDS), .properties = FORM_STARTS_TILE_BLOCK},
@@ -185,11 +185,17 @@ bool implies(struct trait fact, struct trait trait)
 
 bool is_timing_group(unsigned group)
 {
-    return group >= FIRST_GROUP && group < FIRST_GROUP + TIMING_GROUPS;
+    return group >= FIRST_GROUP && group < TILE_GROUP;
 }
 
 bool is_slow(unsigned subject)
 {
+    if (subject >= FIRST_GROUP) {
+        const struct group *group = &groups[subject - FIRST_GROUP];
+        return group->features == IN(ALU) &&
+               (group->properties == FORM_MULTIPLIES_OR_DIVIDES ||
+                group->operations[0] == BASIC_MUL || group->operations[0] == BASIC_DIV);
+    }
     return subject < FIRST_OPERATION && forms[subject].family == FAMILY_ALU &&
            form_is(&forms[subject], FORM_MULTIPLIES_OR_DIVIDES);
 }

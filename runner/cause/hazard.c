@@ -38,6 +38,8 @@ static const struct {
     [OVERWRITES_SOURCE] = {" that overwrites an operand of ", "", 0.05},
     [OVERWRITES_MEMORY] = {" that writes to a doubleword written by ", "", 0.02},
     [FOLLOWS] = {" that follows ", "", 0.05},
+    [WAITS_FOR_UNIT] = {" that finds the multi-cycle unit busy with ", "", 0},
+    [FOLLOWS_IN_RESERVATION] = {" with ", " between it and its LR", 0},
     [FOLLOWS_IN_MEMORY] = {" that accesses memory after ", "", 0.03},
     [PRECEDES_BRANCH] = {" that is in flight when ", " branches", 0.08},
     [PRECEDES_TRAP] = {" that is in flight when ", " traps", 0.05},
@@ -51,6 +53,9 @@ static const struct {
     [CHANGES_TARGET] = {" that branches to another target than the last time", NULL, 0},
     [CHANGES_DIRECTION] = {" that does not branch the way that it did the last time", NULL, 0},
     [CROSSES_BOUNDARY] = {" that lies across a boundary", NULL, 0},
+    [BRANCHES_FAR] = {" that branches to a far address", NULL, 0},
+    [RUNS_STORED_CODE] = {" that the program wrote before it ran", NULL, 0},
+    [FILLS_STORE_BUFFER] = {" that ends a burst of five stores or more", NULL, 0},
 };
 
 static const char *const qualifiers[] = {[QUALIFIER_NONE] = "",
@@ -64,7 +69,9 @@ static const char *const qualifiers[] = {[QUALIFIER_NONE] = "",
                                          [OF_MORE_BYTES] = ", in those bytes and others",
                                          [OF_OTHER_BYTES] = ", in other bytes",
                                          [OF_LINE] = " of 32 bytes",
-                                         [OF_PAGE] = " of 4 KiB"};
+                                         [OF_PAGE] = " of 4 KiB",
+                                         [PAST_64_KIB] = ", 64 KiB away or more",
+                                         [PAST_MIB] = ", 1 MiB away or more"};
 
 static unsigned distance_of(struct trait trait)
 {
@@ -117,9 +124,18 @@ char *hazard_text(struct trait trait)
     return text;
 }
 
+/* A pipeline seldom tells these apart, and programs use them for their own books. */
+static bool is_simple_arithmetic(unsigned subject)
+{
+    return subject < FIRST_OPERATION && forms[subject].family == FAMILY_ALU && !is_slow(subject) &&
+           basic_operation_of(subject) != BASIC_OWN;
+}
+
 /* Of groups that fit equally, the narrowest says most; later ones are the narrower. */
 static double handicap_of_end(unsigned subject)
 {
+    if (is_simple_arithmetic(subject))
+        return 0.2;
     return subject < ANY_SUBJECT      ? 0.01
            : subject == ANY_SUBJECT   ? 0.009
            : is_timing_group(subject) ? 0.008 - 0.0001 * (subject - FIRST_GROUP)
@@ -128,7 +144,10 @@ static double handicap_of_end(unsigned subject)
 
 double hazard_handicap(struct trait trait)
 {
+    /* Nearly every result is used soon, and a bypass serves one distance. */
+    bool is_any_use =
+        trait.which <= READS_SP && trait.subject == ANY_SUBJECT && !is_slow(trait.other);
     return relations[trait.which].handicap + handicap_of_end(trait.subject) +
-           handicap_of_end(trait.other) + 0.002 * !distance_of(trait) +
+           handicap_of_end(trait.other) + (is_any_use ? 0.1 : 0.002) * !distance_of(trait) +
            0.005 * (qualifier_of(trait) != QUALIFIER_NONE);
 }

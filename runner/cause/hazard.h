@@ -36,6 +36,8 @@ enum relation {
     OVERWRITES_SOURCE,
     OVERWRITES_MEMORY,
     FOLLOWS, /* a multiplication or division */
+    WAITS_FOR_UNIT,
+    FOLLOWS_IN_RESERVATION,
     FOLLOWS_IN_MEMORY,
     PRECEDES_BRANCH,
     PRECEDES_TRAP,
@@ -51,6 +53,9 @@ enum relation {
     CHANGES_TARGET,
     CHANGES_DIRECTION,
     CROSSES_BOUNDARY,
+    BRANCHES_FAR,
+    RUNS_STORED_CODE,
+    FILLS_STORE_BUFFER,
     RELATION_COUNT
 };
 
@@ -67,6 +72,8 @@ enum qualifier {
     OF_OTHER_BYTES,
     OF_LINE,
     OF_PAGE,
+    PAST_64_KIB,
+    PAST_MIB,
     OF_BIT,                         /* plus the bit of a register's number */
     OF_SYSTEM_REGISTER = OF_BIT + 5 /* plus its place in system_registers */
 };

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/cause/facts.h"
+#include "runner/cause/numbering.h"
 
 static uint32_t *slot_of(const struct numbering *numbering, uint64_t key)
 {

@@ -58,12 +58,13 @@ static size_t contrary_passes(const struct report *report, const struct test_cas
     return count * stride;
 }
 
-/* A core that takes a reading takes it throughout. The passes that say most are those beside its
- * failures. */
+/* A core that takes a reading takes it throughout. The cases that say most are those beside its
+ * failures: they may pass in spite of it, or fail for a reason that would explain them all. */
 static bool fits_the_run(const struct report *report, const struct test_case *const *tests,
                          const case_numbers *failures, const char *diagnosis)
 {
     case_numbers beside = {0}, others = {0};
+    size_t unexplained = 0;
     for (size_t at = 0, next = 0; at < report->case_count; at++) {
         const struct vector_info *vector = report->cases[at].vector;
         while (next + 1 < failures->count && failures->items[next] < at &&
@@ -71,6 +72,8 @@ static bool fits_the_run(const struct report *report, const struct test_case *co
             next++;
         case_numbers *passes =
             report->cases[failures->items[next]].vector == vector ? &beside : &others;
+        unexplained += passes == &beside && blocks_pass(&report->cases[at]) &&
+                       !diagnosis_of(&report->cases[at]);
         if (report->cases[at].status == STATUS_PASS && tests[at] &&
             tests[at]->exec_count <= STEPS_IN_A_DEADLINE)
             APPEND(*passes) = at;
@@ -80,7 +83,7 @@ static bool fits_the_run(const struct report *report, const struct test_case *co
                       contrary_passes(report, tests, &others, readings);
     free(beside.items);
     free(others.items);
-    return LOOKALIKE_RATIO * contrary <= failures->count;
+    return LOOKALIKE_RATIO * contrary <= failures->count && unexplained <= failures->count;
 }
 
 void blame_readings(const struct report *report, const struct test_case *const *tests,

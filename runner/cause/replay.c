@@ -11,8 +11,12 @@
 /* In steps: how long an instruction may be in flight, and how far ahead a core may fetch. */
 enum { WINDOW = 4, BYPASSES = 3, STORE_WINDOW = 8, SHADOW = 3 };
 
+/* So many stores within twice as many steps fill most store buffers. */
+enum { BURST = 5 };
+
 enum { REGISTER_SP = 1, REGISTER_RA = 10, SELECTORS = 32 };
 enum { DOUBLEWORD = 8, LINE_BYTES = 32, PAGE_BYTES = 4096, BRANCH_SLOTS = 256 };
+enum { STORED_LINE_SLOTS = 64 };
 
 /* Steps count from 1, so 0 is never. */
 struct mark {
@@ -26,6 +30,7 @@ struct history {
     struct mark overwritten[GPR_COUNT]; /* the writers before those */
     uint64_t values[GPR_COUNT];
     struct mark operand; /* the producer of this step's last operand that was in flight */
+    struct mark awaited; /* the last slow one whose result was read, so that it has ended */
     struct mark condition, target, reservation, handler, branch, trap, slow, access, system_write;
     unsigned system_register; /* of that write */
     struct store {
@@ -33,6 +38,7 @@ struct history {
         uint64_t address, size;
     } stores[STORE_WINDOW];
     unsigned store_count;
+    uint64_t stored_lines[STORED_LINE_SLOTS];
     struct transfer {
         uint64_t tpc, target; /* the latest that it took, or 0 */
         bool was_taken;
@@ -117,6 +123,8 @@ static void relate_company(struct replayer *self, unsigned selector)
         relate(self, READS_TWO_RESULTS, other.step > producer.step ? other : producer, WINDOW,
                QUALIFIER_NONE);
     past->operand = producer;
+    if (producer.step == past->slow.step)
+        past->awaited = producer;
     for (const struct mark *between = past->recent; between < past->recent + WINDOW; between++)
         if (between->step > producer.step && past->now.step - producer.step <= BYPASSES)
             relate(self, READS_PAST, *between, WINDOW, QUALIFIER_NONE);
@@ -237,6 +245,31 @@ static enum qualifier overlap_of(const struct store *store, const struct pto_acc
                                                                : OF_SAME_BYTES;
 }
 
+static void keep_store(struct replayer *self, const struct pto_access *access)
+{
+    struct history *past = &self->past;
+    uint64_t line = access->address / LINE_BYTES;
+    past->stored_lines[line % STORED_LINE_SLOTS] = line;
+    past->stores[past->store_count++ % STORE_WINDOW] =
+        (struct store){past->now, access->address, access->size};
+    struct mark first = past->stores[(past->store_count - BURST) % STORE_WINDOW].mark;
+    if (past->store_count >= BURST && past->now.step - first.step < 2 * BURST)
+        note(self, FILLS_STORE_BUFFER, QUALIFIER_NONE);
+}
+
+static void use_reservation(struct replayer *self)
+{
+    struct history *past = &self->past;
+    if (form_is(self->form, FORM_NEEDS_RESERVATION) && past->reservation.step) {
+        relate(self, READS_RESERVATION, past->reservation, WINDOW, QUALIFIER_NONE);
+        if (past->access.step > past->reservation.step)
+            APPEND(self->found) = hazard(past->now.subject, FOLLOWS_IN_RESERVATION,
+                                         past->access.subject, 0, QUALIFIER_NONE);
+    }
+    if (form_is(self->form, FORM_RESERVES))
+        past->reservation = past->now;
+}
+
 static void use_memory(struct replayer *self)
 {
     struct history *past = &self->past;
@@ -247,17 +280,12 @@ static void use_memory(struct replayer *self)
                 relate(self, access->store ? OVERWRITES_MEMORY : READS_MEMORY, store->mark,
                        STORE_WINDOW, overlap_of(store, access));
         if (access->store)
-            past->stores[past->store_count++ % STORE_WINDOW] =
-                (struct store){past->now, access->address, access->size};
+            keep_store(self, access);
     }
     if (self->step->access_count) {
         relate(self, FOLLOWS_IN_MEMORY, past->access, BYPASSES, QUALIFIER_NONE);
         past->access = past->now;
     }
-    if (form_is(self->form, FORM_NEEDS_RESERVATION))
-        relate(self, READS_RESERVATION, past->reservation, WINDOW, QUALIFIER_NONE);
-    if (form_is(self->form, FORM_RESERVES))
-        past->reservation = past->now;
 }
 
 /* ---- Control ---- */
@@ -312,6 +340,12 @@ static void transfer(struct replayer *self)
     if (last->target && last->target != step->next_tpc)
         note(self, CHANGES_TARGET, QUALIFIER_NONE);
     last->target = step->next_tpc;
+    uint64_t reach =
+        step->next_tpc > step->tpc ? step->next_tpc - step->tpc : step->tpc - step->next_tpc;
+    if (reach >= PAGE_BYTES)
+        note(self, BRANCHES_FAR, reach >> 16 ? PAST_64_KIB : QUALIFIER_NONE);
+    if (reach >> 20)
+        note(self, BRANCHES_FAR, PAST_MIB);
     if (step->block_events & PTO_BLOCK_BRANCHED && !(step->block_events & PTO_BLOCK_STARTED) &&
         form_is(self->form, FORM_STARTS_BLOCK | FORM_MOVES_FRAME))
         note(self, ENDS_BRANCHING_BLOCK, QUALIFIER_NONE);
@@ -329,6 +363,8 @@ static void fetch(struct replayer *self)
         note(self, CROSSES_BOUNDARY, OF_PAGE);
     relate(self, FOLLOWS_BRANCH, past->branch, SHADOW, QUALIFIER_NONE);
     relate(self, FOLLOWS_TRAP, past->trap, SHADOW, QUALIFIER_NONE);
+    if (past->stored_lines[first / LINE_BYTES % STORED_LINE_SLOTS] == first / LINE_BYTES)
+        note(self, RUNS_STORED_CODE, QUALIFIER_NONE);
     relate(self, FOLLOWS, past->slow, WINDOW, QUALIFIER_NONE);
 }
 
@@ -351,12 +387,16 @@ static void take_step(struct replayer *self)
     } else {
         write_registers(self);
         use_system_registers(self);
+        use_reservation(self);
         use_memory(self);
         if (form_is(self->form, FORM_COMMITS_BLOCK | FORM_MOVES_FRAME | FORM_JUMPS))
             transfer(self);
     }
-    if (is_slow(past->now.subject))
+    if (is_slow(past->now.subject)) {
+        if (past->awaited.step != past->slow.step)
+            relate(self, WAITS_FOR_UNIT, past->slow, FARTHEST_HAZARD, QUALIFIER_NONE);
         past->slow = past->now;
+    }
     past->recent[past->now.step % WINDOW] = past->now;
 }
 

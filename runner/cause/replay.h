@@ -6,8 +6,6 @@
 #include "runner/cause/hazard.h"
 #include "suite/suite.h"
 
-typedef LIST(struct trait) trait_list;
-
 /* A longer program goes round its loops. */
 enum { MOST_STEPS = 4096 };
 

@@ -129,9 +129,8 @@ static void add_scenario(struct explainer *self)
     case_numbers programs = self->left;
     self->left = all_but_programs(self);
     take_out(&programs, &self->left);
-    struct trait label = {.subject = ANY_SUBJECT, .detail = DETAIL_VECTOR};
-    APPEND(self->rules) =
-        (struct rule){label, no_trait, programs, .example = find_scenario(self->facts, &programs)};
+    APPEND(self->rules) = (struct rule){any_vector, no_trait, programs,
+                                        .example = find_scenario(self->facts, &programs)};
 }
 
 static void explain_by_programs(struct explainer *self, bool may_defer)
@@ -174,7 +173,7 @@ static void add_to_largest_rule(rule_list *rules, const case_numbers *cases)
 rule_list find_rules(struct facts *facts, const bool *is_failure)
 {
     const struct report *report = facts->report;
-    struct explainer self = {facts, .bystanders = find_bystanders(report, is_failure)};
+    struct explainer self = {facts, .bystanders = find_bystanders(facts, is_failure)};
     for (size_t i = 0; i < report->case_count; i++)
         if (is_failure[i])
             APPEND(self.left) = i;

@@ -2,11 +2,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runner/cause/census.h"
 
 enum {
     LARGEST_SAMPLE = 2000,
+    FEW_FAILURES = 4,
+    LEAST_SHARING = 3, /* instructions, for a case's name to be a cause */
     /* So that a run with few passes of its own can still rank its traits. */
     IMAGINED_PASSES = 1000
 };
@@ -16,18 +19,26 @@ static const double kept_by_narrowing = 0.97, narrowing_factor = 1.12, narrowing
 /* What a detail costs beyond its share: with few failures, many fit by chance. */
 static const double detail_cost = 2, detail_cost_of_handicap = 70;
 
+static const double least_evidence = 8;
+
 /* For a group of which most is cleared, and for a trait that only cleared instructions have. */
 static const double wide_handicap = 0.2, cleared_handicap = 0.35;
-/* An instruction that only comes before the step that traps wrongly is likely a bystander too. */
-static const double preceding_handicap = 0.1;
+/* An instruction that is not where the failures show is likely a bystander too: always a little,
+ * and more so if it only comes before a wrong trap, or heads the block that goes wrong. */
+static const double remote_cost = 4, remote_handicap = 0.12;
+/* Of the cases with a tile operation, the share that makes a header's value a common one. */
+static const double common_share = 0.25;
 
 struct search {
     const struct facts *facts;
     struct census census;
     case_numbers passes, left;
-    bool *is_accusable;                 /* by trait */
-    double *passes_with;                /* by trait */
-    bool most_trap, traps[ANY_SUBJECT]; /* among the failures that are left */
+    bool *is_accusable;  /* by trait */
+    double *passes_with; /* by trait */
+    double tile_cases;
+    /* Among the failures that are left: the share whose focus is each subject. */
+    double in_focus[SUBJECT_LIMIT];
+    bool most_trap;
     const struct bystanders *bystanders;
 };
 
@@ -57,23 +68,37 @@ static double imagined_with(struct trait trait)
                                               : 1);
 }
 
-static bool only_precedes(const struct search *self, struct trait trait)
+/* How far from where the failures show the trait is, from 0 to 1. A header command is part of the
+ * operation that it serves, but only a value that few have says more than that operation does. */
+static double remoteness(const struct search *self, struct trait trait, double cases)
 {
+    double share = self->in_focus[trait.subject];
     bool is_header = trait.subject < FIRST_OPERATION &&
                      form_is(&forms[trait.subject], FORM_IN_HEADER) &&
                      trait.detail > DETAIL_COMPLETES;
-    return self->most_trap && trait.subject < ANY_SUBJECT && !is_header &&
-           !self->traps[trait.subject];
+    if (is_header && cases < common_share * self->tile_cases)
+        share += self->in_focus[TILE_GROUP];
+    return is_by_label(trait) ? 0 : 1 - fmin(1, share);
+}
+
+static bool is_of_header(struct trait trait)
+{
+    return trait.subject < FIRST_OPERATION &&
+           form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK);
 }
 
 static void survey_failures(struct search *self)
 {
-    size_t counts[ANY_SUBJECT + 2] = {0};
-    for (size_t i = 0; i < self->left.count; i++)
-        counts[self->facts->cases[self->left.items[i]].trapping]++;
-    self->most_trap = 4 * counts[0] < self->left.count;
-    for (size_t subject = 0; subject < ANY_SUBJECT; subject++)
-        self->traps[subject] = counts[subject + 1];
+    double each = 1 / (double)self->left.count, at_steps = 0;
+    memset(self->in_focus, 0, sizeof self->in_focus);
+    for (size_t i = 0; i < self->left.count; i++) {
+        const struct case_facts *own = &self->facts->cases[self->left.items[i]];
+        at_steps += each * own->is_at_step;
+        self->in_focus[own->focus] += each;
+        for (const uint16_t *group = groups_of(own->focus); *group; group++)
+            self->in_focus[*group] += each;
+    }
+    self->most_trap = at_steps > 0.75;
 }
 
 /* Marks the traits that an instruction which is not cleared gives to some case. */
@@ -98,16 +123,29 @@ static void find_accusable(struct search *self)
 static double score_of(const struct search *self, uint32_t number, double failures, double passes)
 {
     struct trait trait = trait_at(&self->census.traits, number);
+    double remote = remoteness(self, trait, failures + passes);
+    double handicap =
+        trait_handicap(trait) + (!self->is_accusable[number]                ? cleared_handicap
+                                 : is_of_bystander(self->bystanders, trait) ? wide_handicap
+                                                                            : 0);
+    if (self->most_trap || (is_of_header(trait) && self->in_focus[TILE_GROUP] > 0.75))
+        handicap += remote * remote_handicap;
+    double cost = remote * remote_cost;
+    if (trait.detail > DETAIL_COMPLETES)
+        cost += detail_cost + detail_cost_of_handicap * trait_handicap(trait);
     return information(failures, passes, (double)self->left.count,
                        (double)self->passes.count + IMAGINED_PASSES) *
-               (1 - trait_handicap(trait) -
-                (!self->is_accusable[number]                ? cleared_handicap
-                 : is_of_bystander(self->bystanders, trait) ? wide_handicap
-                                                            : 0) -
-                (only_precedes(self, trait) ? preceding_handicap : 0)) -
-           (trait.detail > DETAIL_COMPLETES
-                ? detail_cost + detail_cost_of_handicap * trait_handicap(trait)
-                : 0);
+               (1 - handicap) -
+           cost;
+}
+
+static bool is_candidate(const struct search *self, struct trait trait, bool narrows)
+{
+    if (trait.detail == DETAIL_VECTOR)
+        return !narrows && trait.which != any_vector.which;
+    if (trait.detail == DETAIL_PHRASE)
+        return !narrows && self->bystanders->accused[trait.subject] >= LEAST_SHARING;
+    return narrows ? !is_usual_value(trait) : trait.detail != DETAIL_NAMED;
 }
 
 static struct candidate best_trait(struct search *self, const case_numbers *failures,
@@ -120,7 +158,7 @@ static struct candidate best_trait(struct search *self, const case_numbers *fail
         if (failures_with[i] < least)
             continue;
         struct trait trait = trait_at(&self->census.traits, i);
-        if (trait.detail == (narrows ? DETAIL_VECTOR : DETAIL_NAMED))
+        if (!is_candidate(self, trait, narrows))
             continue;
         double score = score_of(self, i, failures_with[i],
                                 passes_with[i] + (narrows ? 0 : imagined_with(trait)));
@@ -212,14 +250,28 @@ static void find_members(const struct facts *facts, struct rule *rule)
     free(left.items);
 }
 
-static struct rule next_rule(struct search *self, bool may_narrow)
+/* Too few failures to tell by, and nothing else speaks for the trait. */
+static bool is_guess(const struct search *self, struct candidate candidate)
+{
+    struct trait trait = trait_at(&self->census.traits, candidate.trait);
+    return candidate.score < least_evidence && self->left.count <= FEW_FAILURES &&
+           (trait.subject >= NO_INSTRUCTION ||
+            (trait.subject >= FIRST_OPERATION && !self->is_accusable[candidate.trait]) ||
+            (self->most_trap && self->in_focus[trait.subject] < 0.5));
+}
+
+static struct rule next_rule(struct search *self, size_t earlier)
 {
     survey_failures(self);
     struct candidate best = best_trait(self, &self->left, self->passes_with, false);
+    if (!earlier && is_guess(self, best)) {
+        self->left.count = 0;
+        return (struct rule){.trait = any_vector, .narrowing = no_trait};
+    }
     struct trait trait = trait_at(&self->census.traits, best.trait);
     struct rule rule = {trait, no_trait, cases_with(self->facts, &self->left, trait),
                         .passes = (size_t)self->passes_with[best.trait]};
-    if (may_narrow && rule.passes && !is_by_label(rule.trait))
+    if (earlier < MOST_NARROWED_RULES && rule.passes && !is_by_label(rule.trait))
         narrow(self, &rule, best);
     if (rule.trait.subject >= ANY_SUBJECT && !picks_members(rule.trait) &&
         is_of_bystander(self->bystanders, rule.trait))
@@ -228,15 +280,23 @@ static struct rule next_rule(struct search *self, bool may_narrow)
     return rule;
 }
 
+static double count_tile_cases(const struct facts *facts, const case_numbers *cases)
+{
+    case_numbers having = cases_with(facts, cases, (struct trait){.subject = TILE_GROUP});
+    free(having.items);
+    return (double)having.count;
+}
+
 void search_for_rules(const struct facts *facts, const struct bystanders *bystanders,
                       case_numbers failures, const case_numbers *passes, rule_list *rules)
 {
     struct search self = {facts, .passes = *passes, .left = failures, .bystanders = bystanders};
+    self.tile_cases = count_tile_cases(facts, &failures) + count_tile_cases(facts, passes);
     begin_census(&self.census, facts, &failures, STEP_DETAILS);
     find_accusable(&self);
     self.passes_with = count_traits(&self, &self.passes, SIZE_MAX);
     while (self.left.count && rules->count < MOST_RULES) {
-        struct rule rule = next_rule(&self, rules->count < MOST_NARROWED_RULES);
+        struct rule rule = next_rule(&self, rules->count);
         rule.failures.count = 0; /* those of the sample */
         APPEND(*rules) = rule;
     }

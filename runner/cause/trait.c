@@ -25,6 +25,7 @@ static const char *const circumstances[] = {"a negative immediate",
                                             "a source in a queue",
                                             "a queue as its destination",
                                             "its result discarded",
+                                            "zero as its destination",
                                             "a source as its destination",
                                             "fewer valid columns than physical",
                                             "several rows",
@@ -107,6 +108,12 @@ char *detail_text(struct trait trait)
     }
 }
 
+bool is_usual_value(struct trait trait)
+{
+    return (trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER) &&
+           trait.which == FIELD_DataType && trait.value == TYPE_NONE;
+}
+
 double trait_handicap(struct trait trait)
 {
     static const double by_detail[DETAIL_COUNT] = {
@@ -116,12 +123,17 @@ double trait_handicap(struct trait trait)
         [DETAIL_TYPE] = 0.018,      [DETAIL_TYPE_CLASS] = 0.03,  [DETAIL_CIRCUMSTANCE] = 0.04,
         [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_FLAG] = 0.01,
         [DETAIL_ROUNDING] = 0.02,   [DETAIL_CHECK] = 0.08,       [DETAIL_VECTOR] = 0.25,
-        [DETAIL_NAMED] = 0.25};
+        [DETAIL_NAMED] = 0.25,      [DETAIL_PHRASE] = 0.1};
     if (is_hazard(trait))
         return 0.04 + hazard_handicap(trait);
     double handicap = by_detail[trait.detail];
     if ((trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER) && !trait.value)
         handicap += 0.03; /* most cases leave a field at 0 */
+    if (is_usual_value(trait))
+        handicap += 0.1;
+    if (trait.subject < FIRST_OPERATION && form_is(&forms[trait.subject], FORM_BINDS_TILES) &&
+        picks_members(trait) && trait.which != FIELD_PEMode)
+        handicap += 0.1; /* a size or a hand is the choice of whoever wrote the case */
     if (trait.subject < FIRST_OPERATION &&
         form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK))
         handicap += 0.01; /* they come with every tile operation */

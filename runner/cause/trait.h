@@ -12,6 +12,7 @@ enum {
     NO_INSTRUCTION = FIRST_TYPE,
     ANY_SUBJECT,
     FIRST_GROUP,
+    TILE_GROUP = FIRST_GROUP + 26, /* every tile operation */
     SUBJECT_LIMIT = FIRST_GROUP + 100,
     MOST_GROUPS_OF_ONE = 11,
     MOST_IMPLIED = 576
@@ -36,6 +37,7 @@ enum detail {
     DETAIL_FLAG,     /* which: the floating-point flag; value: whether it is raised */
     DETAIL_ROUNDING, /* value: the mode in CORE_STATE */
     DETAIL_CHECK,    /* other: the state */
+    DETAIL_PHRASE,   /* other and value: the number of a case's name, less its digits */
     DETAIL_HAZARD,   /* see hazard.h */
     DETAIL_VECTOR,   /* other and value: the place of its first case */
     DETAIL_NAMED,    /* other and value: the number of a word in a case's name */
@@ -66,6 +68,7 @@ enum circumstance {
     WITH_QUEUE_SOURCE,
     WITH_QUEUE_DESTINATION,
     WITH_NO_DESTINATION,
+    WITH_ZERO_AS_DESTINATION,
     WITH_SOURCE_AS_DESTINATION,
     WITH_SPARE_COLUMNS,
     WITH_SEVERAL_ROWS,
@@ -78,7 +81,13 @@ struct trait {
     uint16_t other, value;
 };
 
+typedef LIST(struct trait) trait_list;
+
 static const struct trait no_trait = {.subject = ANY_SUBJECT};
+
+/* Every case has it. Its rule is named after one of its failures. */
+static const struct trait any_vector = {
+    .subject = ANY_SUBJECT, .detail = DETAIL_VECTOR, .which = 1};
 
 static inline bool is_hazard(struct trait trait)
 {
@@ -123,8 +132,11 @@ unsigned home_group(unsigned subject);
 const char *subject_name(unsigned subject);
 
 /* What follows the subject in a title, as in " with RMode = RTM"; empty for a plain one. It is not
- * for the details from DETAIL_VECTOR on. The caller frees it. */
+ * for the details that come from names. The caller frees it. */
 char *detail_text(struct trait trait);
+
+/* Whether it is what a header says when it has nothing to say, as of a second type. */
+bool is_usual_value(struct trait trait);
 
 /* From 0 to 1: how much more than a plain instruction it must explain to be worth naming. */
 double trait_handicap(struct trait trait);

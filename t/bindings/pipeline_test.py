@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import yaml
-from harness import ROOT, avs, contains, main
+from harness import ROOT, avs, contains, main, run_report
 from pipeline import built_core
 
 CORE = built_core()
@@ -77,6 +77,22 @@ def test_a_bug_stops_the_run_in_its_cycle_and_the_trace_says_the_same():
     assert re.search(rf"^> +{cycle}  0x0001", output, re.M), output
     subprocess.run([CORE, "+elf=p.elf", bug, "+trace=t.jsonl", "+cycles=2000"], capture_output=True)
     contains(avs("trace", "p.elf", "t.jsonl", status=1).stdout, f"after {agreed} instructions")
+
+
+def test_a_run_of_images_names_the_hazard_of_a_planted_bug():
+    files = ("+elf={elf} +instructions={instructions} +result={result} "
+             "+result_address={result_address} +result_size={result_size}")
+    for bug, title, vectors in (
+            ("BUSY_UNIT_RESTARTS", "finds the multi-cycle unit busy",
+             ("dependences-divider-pairs", "dependences-two-sources", "dependences-triples-traps",
+              "dependences-writers")),
+            ("STORE_KEEPS_RESERVATION", "between it and its LR",
+             ("memory-reservations", "dependences-triples-rare", "control-resumed"))):
+        paths = [next(ROOT.glob(f"vectors/program/*/kit-program-{name}.yaml")) for name in vectors]
+        report = run_report("--image", f"{CORE} {files} +bug={bug}", "--mandatory", "--profile",
+                            ROOT / "examples/pipeline/profile.yaml", *paths, status=1)
+        cause, = report["causes"]
+        contains(cause["title"], title)
 
 
 def test_a_run_that_is_cut_short_and_bad_arguments():

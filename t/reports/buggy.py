@@ -7,6 +7,7 @@ import sys
 
 ILLEGAL = 0xffffffff
 ADDI, XOR, SUB, DATR, LDI = 0x15, 0x4005, 0x1005, 0x1023, 0x3019
+TCI_OF_S32, TCI_OF_FP64 = 0x8e619181, 0x06619181  # TCI takes no FP64
 recent = [0]
 
 
@@ -34,6 +35,7 @@ BUGS = {
     "load-use": misses_a_load_s_result,
     "rtm": rounds_down_as_to_zero,
     "tload": loads_halves_as_bytes,
+    "no-tci": lambda word: TCI_OF_FP64 if word == TCI_OF_S32 else word,
     "xor": lambda word: word ^ XOR ^ 0x3005 if is_form(word, XOR) else word,
     "sub-shift": lambda word: word & ~(31 << 27) if is_form(word, SUB) else word,
     "only-addi": lambda word: word if is_form(word, ADDI) else None,

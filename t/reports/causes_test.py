@@ -6,6 +6,7 @@ import os
 import shlex
 import subprocess
 import time
+from fnmatch import fnmatch
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -25,6 +26,19 @@ def core(*bugs):
 
 def titles(report):
     return [cause["title"] for cause in report["causes"]]
+
+
+def titles_if_these_fail(pattern, *paths):
+    avs("run", "--mandatory", "--shard", "1/1", "--json", "1.json", *paths)
+    report = json.loads(Path("1.json").read_text())
+    for case in cases_of(report):
+        if fnmatch(case["name"], pattern):
+            case.update(status="fail", finding={"message": "wrong", "line": 1})
+            report["summary"]["pass"] -= 1
+            report["summary"]["fail"] += 1
+    Path("1.json").write_text(json.dumps({**report, "verdict": "fail"}))
+    avs("merge", "--json", "merged.json", "1.json", status=1)
+    return titles(json.loads(Path("merged.json").read_text()))
 
 
 def executed(report):
@@ -95,15 +109,28 @@ def test_programs_that_no_hazard_explains_are_named_by_their_vector_and_names():
     cases = {f"{kind} in slot {slot} after {way}": steps(slot)
              for kind in ("ADD", "SDI") for slot in range(1, 9) for way in ("J", "COND", "RET")}
     path = vector(cases, format=2, isa="0.58.3", summary="Nothing lands.")
-    avs("run", "--shard", "1/1", "--json", "1.json", path)
-    report = json.loads(Path("1.json").read_text())
-    for case in cases_of(report):
-        if case["name"].startswith("SDI in slot 1 "):
-            case.update(status="fail", finding={"message": "wrong", "line": 1})
-    report["summary"].update({"pass": len(cases) - 3, "fail": 3})
-    Path("1.json").write_text(json.dumps({**report, "verdict": "fail"}))
-    contains(avs("merge", "1.json", status=1).stdout,
-             "1. \"Nothing lands\" fails, as in 'SDI in slot 1 after J' (3 cases)")
+    equal(titles_if_these_fail("SDI in slot 1 *", path),
+          ["\"Nothing lands\" fails, as in 'SDI in slot 1 after J'"])
+
+
+def test_one_failure_is_not_blamed_on_an_operation_that_only_sets_it_up():
+    paths = [ROOT / "vectors/tile" / name for name in ("TMOV", "TSTORE")]
+    equal(titles_if_these_fail("PE0", *paths),
+          ['"A PE that stores one 4-bit lane keeps the other" fails'])
+
+
+def test_a_case_that_many_operations_share_is_named():
+    paths = ROOT.glob("vectors/tile/T[A-M]*/kit-tile-*-results.yaml")
+    title, = titles_if_these_fail("the destination takes the hand of a source", *paths)
+    contains(title, "in cases such as 'the destination takes the hand of a source'")
+
+
+def test_a_failure_that_only_looks_like_a_reading_goes_with_its_neighbours():
+    report = run_report(*core("no-tci"), "--mandatory", ROOT / "vectors/tile/TCI", *TILES, status=1)
+    assert any("dtype-none-refused" in case["finding"]["message"]
+               for case in cases_of(report) if "finding" in case)
+    title, = titles(report)
+    contains(title, "TCI")
 
 
 def test_two_bugs_give_two():
