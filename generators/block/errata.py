@@ -155,8 +155,10 @@ def system_in_std() -> Cases:
        "When an atomic block traps before its commit, its writes all stay or are all undone.",
        "B.CATR")
 def atomic_blocks() -> Cases:
-    def writing(attributes: str, start: str = STD) -> Script:
+    def writing(attributes: str, start: str = STD, handled: bool = False) -> Script:
         script = Script(a0=ram(0x100), a1=OLD, a2=NEW, a3=ram(FAR + 1)).given({DATA: [OLD, OLD]})
+        if handled:
+            script.handled()
         script.do("sdi a2, [a0, 8]", start, f"B.CATR {{{attributes}}}", "sdi a2, [a0, 0]",
                   "addi a2, 0, ->a1")
         return script.want({DATA: [NEW, NEW]}, a1=NEW)
@@ -178,6 +180,11 @@ def atomic_blocks() -> Cases:
         script.want({target: [COMPUTED] * length})
         script.do(STD, "B.CATR {atomic}", text).trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1)
         yield script.case(f"a fault after {text.split()[0].upper()}")
+    for text in ("MCOPY [a5, a6, a7]", "FENTRY [a2 ~ a2], sp!, 8"):
+        script = writing("atomic", handled=True)
+        script.given({"a5": ram(0x208), "a6": ram(0x108), "a7": 8, "sp": ram(0x210)})
+        script.trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1).do(STD, text)
+        yield script.want({memory(64, 0x208): [NEW]}).case(f"{text.split()[0]} in the handler")
     for ending in (STOP, STD):
         yield writing("atomic").do(ending).trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1).case(
             f"a fault after {ending} undoes nothing")

@@ -73,11 +73,12 @@ def _shared_budget() -> Iterator[Case]:
 
 
 def _room_returned() -> Case:
-    """Sixteen of these are 256 KiB, which every tile file holds."""
+    """On four PEs these come to 320 KiB. Every tile file holds the seventeen that are live when
+    one pushes another out, so it does not matter whether the new one gets its room first."""
     program = Program()
-    for number in range(1, 20):
-        newest = made(program, "U", number, 1 << 12)
-    return program.holds(newest, counted(19)).case("19 tiles of 4 KiB to one hand")
+    for number in range(1, 41):
+        newest = made(program, "U", number, 1 << 11)
+    return program.holds(newest, counted(40)).case("40 tiles of 2 KiB to one hand")
 
 
 def _sliding(height: int, width: int, stored: str) -> Case:
@@ -116,8 +117,8 @@ def generate() -> Iterator[Vector]:
     yield point("TESTTILECAPACITYLEGALITY-BOUNDARY", "b",
                 "The size of a tile fixes its rows, and all tiles share one store.", *_sizes(),
                 *_budget(), *_shared_budget(), of="TLOAD")
-    yield own("HANDS-ROOM", "b", "A tile that leaves its hand gives its room to the one that "
-              "pushes it out.", _room_returned(), of="TCI TSTORE")
+    yield own("HANDS-ROOM", "b", "A tile that leaves its hand gives its room back.",
+              _room_returned(), of="TCI TSTORE")
     yield point("TCVT-CAPACITY", "b",
                 "TCVT reaches the last of the 16,384 elements in 8 KiB of U4X2.",
                 _sliding(128, 128, "U8"))

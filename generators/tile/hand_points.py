@@ -67,6 +67,14 @@ def _past_the_oldest(hand: str, count: int) -> Case:
         program.register(ram(program.filled(32)))])).case(f"{hand}#{count + 1} after {count}")
 
 
+def _beside_shared(number: int) -> Case:
+    """Shared tiles may follow the Local ones in a core's file, but no position reaches them."""
+    program = Program().keeping_numbers()
+    program.load_shared(sample("U16", 1, 2), number)
+    return program.refuse(Block("TMOV", "U16", (2, 1, 2), bind(["N@0"], [("T", 512)]))).case(
+        f"an empty hand, beside S{number}")
+
+
 def _naming() -> Iterator[Case]:
     for hand in HANDS:
         program = Program().ruling_out(*RELATIVE)
@@ -80,6 +88,7 @@ def _naming() -> Iterator[Case]:
                          for number, hand in enumerate("NMUTTUMN", 1)]:
         program.holds(name, counted(number))
     yield program.case("a write to one hand moves no other")
+    yield from map(_beside_shared, (0, 1, 255))
     program = Program()
     made(program, "T", 1), made(program, "T", 2)
     program.commit(Block("TCI", "U16", (3, None, 64), [Local((), "T", mask="0000")]))
@@ -150,7 +159,7 @@ def _whole_file() -> Case:
 
 def generate() -> Iterator[Vector]:
     yield own("HANDS-NAMING", "e", "A source is a position in a hand, counted from the newest.",
-              *_naming(), _after_a_trap(), of="TCI TSTORE TLOAD TMULS TSUB")
+              *_naming(), _after_a_trap(), of="TCI TSTORE TLOAD TMOV TMULS TSUB")
     yield own("HANDS-ORDER", "e", "The results of a block enter their hands in binding order.",
               *_several_results(), of="TSORT TMATMUL")
     yield own("HANDS-FULL", "b", "A hand holds sixteen tiles. One more frees the oldest, or traps.",

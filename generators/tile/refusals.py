@@ -131,7 +131,7 @@ def inherited_dimensions(operation: Operation) -> Iterator[Case]:
     """Each dimension alone is zero, or is left out where the contract has a default of its own."""
     if operation.stream != "loose":
         return
-    for shape, place, value in product((SMALL, Shape(1, 2)), range(3), (0, None)):
+    for shape, place, value in product((SMALL, Shape(1, 2), Shape(1, 1)), range(3), (0, None)):
         call = operation.example(shape=shape)
         case = succeeds(f"LB{place} is {'left out' if value is None else 'zero'}, on "
                         f"{shape.height} by {shape.width}", call.with_dimension(place, value))

@@ -68,6 +68,15 @@ def test_the_bundled_vectors_keep_the_rules():
     assert not broken, "\n".join(broken[:40])
 
 
+def test_only_a_bound_case_says_where_a_bounded_tile_file_ends():
+    paths = [path for path in VECTORS.rglob("*.yaml") if b"file-is-bounded" in path.read_bytes()]
+    fixed = [(path.name, "bound" in case) for path in paths
+             for case in yaml.load(path.read_text("utf-8"), Loader=yaml.CBaseLoader)["cases"]
+             for outcome in case.get("outcomes", [])
+             if "tile-file-is-bounded" in outcome["readings"] and "steps" in outcome]
+    assert fixed and all(is_bound for _, is_bound in fixed), fixed
+
+
 def test_each_claimed_point_has_a_mandatory_case():
     claimed = {row[0] for row in rows(VECTORS) if row[0].startswith("PTO-AVS-")}
     equal(claimed - {row[0] for row in rows("--mandatory", VECTORS)}, set())

@@ -40,8 +40,10 @@ cases:
     - exec: $instruction_2
       fault: $fault
       effects: true
-    - expect: {mem64@ram+0x100: [0x1111111111111111, 0x2222222222222222], a1: 0x1111111111111111,
-          trap.argument: $want_trap_argument}
+    - expect:
+        mem64@ram+0x100: &data3 [0x1111111111111111, 0x2222222222222222]
+        a1: 0x1111111111111111
+        trap.argument: $want_trap_argument
 - name: atomic, an odd target
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801,
@@ -63,8 +65,7 @@ cases:
     - exec: BSTOP
       fault: instruction-pc
       effects: true
-    - expect: {mem64@ram+0x100: [0x1111111111111111, 0x2222222222222222], a1: 0x1111111111111111,
-          trap.argument: ram+0x1801}
+    - expect: {mem64@ram+0x100: *data3, a1: 0x1111111111111111, trap.argument: ram+0x1801}
 - name: $name
   sweep:
     name, instruction, instruction_2, fault, want_trap_argument:
@@ -157,3 +158,37 @@ cases:
       fault: data-alignment
       effects: true
     - expect: {mem8@ram+0x201: $mem8, trap.argument: ram+0x1801}
+- name: $name
+  sweep:
+    name, instruction:
+    - [MCOPY in the handler, 'MCOPY [a5, a6, a7]']
+    - [FENTRY in the handler, 'FENTRY [a2 ~ a2], sp!, 8']
+  steps:
+  - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801,
+        mem64@ram+0x100: *data1, x0: ram+0x2000, a5: ram+0x208, a6: ram+0x108, a7: 8, sp: ram+0x210}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTOP
+  - exec: sdi a2, [a0, 8]
+  - exec: BSTART.STD FALL
+  - exec: B.CATR {atomic}
+  - exec: sdi a2, [a0, 0]
+  - exec: addi a2, 0, ->a1
+  outcomes:
+  - readings: [atomic-is-ignored]
+    steps:
+    - exec: ldi [a3, 0], ->a4
+      fault: data-alignment
+    - exec: BSTART.STD FALL
+    - exec: $instruction
+    - expect: {mem64@ram+0x100: *data2, a1: 0x2222222222222222, trap.argument: ram+0x1801,
+          mem64@ram+0x208: [0x2222222222222222], tpc: ram+0x2008}
+  - readings: [atomic-rolls-back]
+    steps:
+    - exec: ldi [a3, 0], ->a4
+      fault: data-alignment
+      effects: true
+    - exec: BSTART.STD FALL
+    - exec: $instruction
+    - expect: {mem64@ram+0x100: *data3, a1: 0x1111111111111111, trap.argument: ram+0x1801,
+          mem64@ram+0x208: [0x2222222222222222], tpc: ram+0x2008}

@@ -3,10 +3,11 @@ format: 2
 isa: 0.58.3
 id: KIT-TILE-HANDS-NAMING
 summary: A source is a position in a hand, counted from the newest.
-mnemonic: [TCI, TSTORE, TLOAD, TMULS, TSUB]
+mnemonic: [TCI, TSTORE, TLOAD, TMOV, TMULS, TSUB]
 kind: execution
 source: contract
-requirements: [PTO-INST-TILE-TCI, PTO-INST-TILE-TSTORE, PTO-INST-TILE-TLOAD, PTO-INST-TILE-TMULS, PTO-INST-TILE-TSUB]
+requirements: [PTO-INST-TILE-TCI, PTO-INST-TILE-TSTORE, PTO-INST-TILE-TLOAD, PTO-INST-TILE-TMOV, PTO-INST-TILE-TMULS,
+  PTO-INST-TILE-TSUB]
 cases:
 - name: $name
   sweep:
@@ -432,6 +433,28 @@ cases:
         mem16@ram+0x500: [0, 1, 2, 3, 4], mem16@ram+0x50a: 0xa5a5, mem16@ram+0x600: [0, 1, 2, 3, 4, 5],
         mem16@ram+0x60c: 0xa5a5, mem16@ram+0x700: [0, 1, 2, 3, 4, 5, 6], mem16@ram+0x70e: 0xa5a5,
         mem16@ram+0x800: [0, 1, 2, 3, 4, 5, 6, 7], mem16@ram+0x810: 0xa5a5, tpc: ram+0x10e4}
+- name: $name
+  sweep:
+    name, operand:
+    - ['an empty hand, beside S0', S0]
+    - ['an empty hand, beside S1', S1]
+    - ['an empty hand, beside S255', S255]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
+  - exec: BSTART.TLOAD U16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TMOV U16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT N#1, mask=1111, last, ->T<3>
+  - exec: BSTOP
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x102c}
 - name: a block that selects no PE pushes nothing
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x104: 0xa5a5, a0: ram+0x100}

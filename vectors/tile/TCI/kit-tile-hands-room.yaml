@@ -2,107 +2,188 @@
 format: 2
 isa: 0.58.3
 id: KIT-TILE-HANDS-ROOM
-summary: A tile that leaves its hand gives its room to the one that pushes it out.
+summary: A tile that leaves its hand gives its room back.
 mnemonic: [TCI, TSTORE]
 kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TCI, PTO-INST-TILE-TSTORE]
 cases:
-- name: 19 tiles of 4 KiB to one hand
+- name: 40 tiles of 2 KiB to one hand
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x126: 0xa5a5, a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x150: 0xa5a5, a0: ram+0x100}
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 6, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 7, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 9, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 11, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 13, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 14, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 15, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 16, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 17, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<6>
+  - exec: B.IOT mask=1111, last, ->U<5>
   outcomes:
-  - readings: [full-hand-frees-oldest, tile-file-holds-all]
+  - readings: [full-hand-frees-oldest]
     steps:
     - exec: BSTART.SFU TCI, U16
     - exec: B.DIM zero, 18, ->LB0
     - exec: B.DIM zero, 64, ->LB2
-    - exec: B.IOT mask=1111, last, ->U<6>
+    - exec: B.IOT mask=1111, last, ->U<5>
     - exec: BSTART.SFU TCI, U16
     - exec: B.DIM zero, 19, ->LB0
     - exec: B.DIM zero, 64, ->LB2
-    - exec: B.IOT mask=1111, last, ->U<6>
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 20, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 21, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 22, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 23, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 24, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 25, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 26, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 27, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 28, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 29, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 30, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 31, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 32, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 33, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 34, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 35, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 36, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 37, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 38, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 39, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
+    - exec: BSTART.SFU TCI, U16
+    - exec: B.DIM zero, 40, ->LB0
+    - exec: B.DIM zero, 64, ->LB2
+    - exec: B.IOT mask=1111, last, ->U<5>
     - exec: BSTART.TSTORE U16
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a0
     - exec: BSTART.STD FALL
     - expect:
-        mem16@ram+0x100: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0xa, 0xb, 0xc, 0xd, 0xe, 0xf, 0x10, 0x11, 0x12]
-        mem16@ram+0x126: 0xa5a5
-        tpc: ram+0x1140
-  - readings: [full-hand-frees-oldest, tile-file-is-bounded]
-    steps:
-    - exec: BSTART.SFU TCI, U16
-      fault: tile-allocation
-    - expect: {trap.argument: ram+0x1110}
+        mem16@ram+0x100: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0xa, 0xb, 0xc, 0xd, 0xe, 0xf, 0x10, 0x11, 0x12, 0x13, 0x14,
+          0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b, 0x1c, 0x1d, 0x1e, 0x1f, 0x20, 0x21, 0x22, 0x23, 0x24, 0x25, 0x26,
+          0x27]
+        mem16@ram+0x150: 0xa5a5
+        tpc: ram+0x1290
   - readings: [full-hand-traps]
     steps:
     - exec: BSTART.SFU TCI, U16

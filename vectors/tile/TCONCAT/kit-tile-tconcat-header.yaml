@@ -262,12 +262,16 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1040}
-- name: LB1 is zero, on 1 by 2
+- name: $name
+  sweep:
+    name, mem32, place, operand, operand_2, want_mem32:
+    - ['LB1 is zero, on 1 by 2', [0x78, 0x6c], mem32@ram+0x310, 2, 4, [0x78, 0x6c, 0xfffffffe, 4]]
+    - ['LB1 is zero, on 1 by 1', [0x78], mem32@ram+0x30c, 1, 3, [0x78, 0xfffffffe, 4]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
-        a1: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a2: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4], a1: ram+0x200,
+        $place: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S32
@@ -275,7 +279,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.SFU TCONCAT, S32
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 0, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
@@ -286,7 +290,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x78, 0x6c, 0xfffffffe, 4], mem32@ram+0x310: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32

@@ -217,18 +217,21 @@ cases:
     - expect: {trap.argument: ram+0x1030}
 - name: $name
   sweep:
-    name, operand, operand_2: [['LB0 is zero, on 1 by 2', 0, 2], ['LB2 is zero, on 1 by 2', 2, 0]]
+    name, mem32, place, a2, operand, operand_2, operand_3, want_mem32:
+    - ['LB0 is zero, on 1 by 2', [0x78, 0x6c], mem32@ram+0x210, 8, 2, 0, 2, [0x78, 0x6c, 3, 3]]
+    - ['LB2 is zero, on 1 by 2', [0x78, 0x6c], mem32@ram+0x210, 8, 2, 2, 0, [0x78, 0x6c, 3, 3]]
+    - ['LB0 is zero, on 1 by 1', [0x78], mem32@ram+0x208, 4, 1, 0, 1, [0x78, 3]]
+    - ['LB2 is zero, on 1 by 1', [0x78], mem32@ram+0x208, 4, 1, 1, 0, [0x78, 3]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, a1: 3, mem32@ram+0x210: 0xa5a5a5a5, a2: 8,
-        a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: 3, $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TFILLPAD, S32
-  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a1
   outcomes:
@@ -238,7 +241,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a3, a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 3, 3], mem32@ram+0x210: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32

@@ -371,13 +371,17 @@ cases:
     - exec: BSTART.TSTORE FP32
       fault: $fault
     - expect: {trap.argument: ram+0x1028}
-- name: LB0 is zero, on 1 by 2
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, mem32, place, operand, want_mem32:
+    - ['LB0 is zero, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2,
+      &data2 [{value: 0x3fa4d869, type: FP32, ulp: 1}, {value: 0x3fdba773, type: FP32, ulp: 1}]]
+    - ['LB0 is zero, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, &data3 [{value: 0x3fa4d869, type: FP32, ulp: 1}]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TLOG, FP32
@@ -390,21 +394,22 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: &data2 [{value: 0x3fa4d869, type: FP32, ulp: 1}, {value: 0x3fdba773, type: FP32, ulp: 1}]
-        mem32@ram+0x208: 0xa5a5a5a5
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32
       fault: tile-legality
     - expect: {trap.argument: ram+0x101c}
-- name: LB0 is left out, on 1 by 2
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, mem32, place, operand, want_mem32:
+    - ['LB0 is left out, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, *data2]
+    - ['LB0 is left out, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, *data3]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TLOG, FP32
@@ -416,7 +421,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: *data2, mem32@ram+0x208: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32
@@ -425,17 +430,20 @@ cases:
 - name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
-    name, operand: [['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
+    name, mem32, place, operand, operand_2, want_mem32:
+    - ['LB1 is zero, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, LB1, *data2]
+    - ['LB2 is zero, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, LB2, *data2]
+    - ['LB1 is zero, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, LB1, *data3]
+    - ['LB2 is zero, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, LB2, *data3]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 0, ->$operand_2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -444,7 +452,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: *data2, mem32@ram+0x208: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32

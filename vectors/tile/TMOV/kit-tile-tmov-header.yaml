@@ -271,20 +271,23 @@ cases:
     - expect: {trap.argument: ram+0x102c}
 - name: $name
   sweep:
-    name, operand, operand_2, operand_3:
-    - ['LB0 is zero, on 1 by 2', 0, 1, 2]
-    - ['LB1 is zero, on 1 by 2', 2, 0, 2]
-    - ['LB2 is zero, on 1 by 2', 2, 1, 0]
+    name, mem32, place, operand, operand_2, operand_3, operand_4:
+    - ['LB0 is zero, on 1 by 2', [0x78, 0x6c], mem32@ram+0x208, 2, 0, 1, 2]
+    - ['LB1 is zero, on 1 by 2', [0x78, 0x6c], mem32@ram+0x208, 2, 2, 0, 2]
+    - ['LB2 is zero, on 1 by 2', [0x78, 0x6c], mem32@ram+0x208, 2, 2, 1, 0]
+    - ['LB0 is zero, on 1 by 1', [0x78], mem32@ram+0x204, 1, 0, 1, 1]
+    - ['LB1 is zero, on 1 by 1', [0x78], mem32@ram+0x204, 1, 1, 0, 1]
+    - ['LB2 is zero, on 1 by 1', [0x78], mem32@ram+0x204, 1, 1, 1, 0]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TMOV S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.DIM zero, $operand_4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -293,7 +296,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c], mem32@ram+0x208: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32

@@ -320,12 +320,15 @@ cases:
     - exec: BSTART.TSTORE FP32
       fault: $fault
     - expect: {trap.argument: ram+0x1028}
-- name: LB0 is zero, on 1 by 2
+- name: $name
+  sweep:
+    name, mem32, place, operand, want_mem32:
+    - ['LB0 is zero, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, [0x3e8d3dcb, 0x3e381703]]
+    - ['LB0 is zero, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, [0x3e8d3dcb]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TRECIP, FP32
@@ -338,18 +341,21 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x3e8d3dcb, 0x3e381703], mem32@ram+0x208: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32
       fault: tile-legality
     - expect: {trap.argument: ram+0x101c}
-- name: LB0 is left out, on 1 by 2
+- name: $name
+  sweep:
+    name, mem32, place, operand, want_mem32:
+    - ['LB0 is left out, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, [0x3e8d3dcb, 0x3e381703]]
+    - ['LB0 is left out, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, [0x3e8d3dcb]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TRECIP, FP32
@@ -361,7 +367,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x3e8d3dcb, 0x3e381703], mem32@ram+0x208: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32
@@ -369,17 +375,20 @@ cases:
     - expect: {trap.argument: ram+0x1018}
 - name: $name
   sweep:
-    name, operand: [['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
+    name, mem32, place, operand, operand_2, want_mem32:
+    - ['LB1 is zero, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, LB1, [0x3e8d3dcb, 0x3e381703]]
+    - ['LB2 is zero, on 1 by 2', [0x40680000, 0x40b20000], mem32@ram+0x208, 2, LB2, [0x3e8d3dcb, 0x3e381703]]
+    - ['LB1 is zero, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, LB1, [0x3e8d3dcb]]
+    - ['LB2 is zero, on 1 by 1', [0x40680000], mem32@ram+0x204, 1, LB2, [0x3e8d3dcb]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TRECIP, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 0, ->$operand_2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -388,7 +397,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x3e8d3dcb, 0x3e381703], mem32@ram+0x208: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32

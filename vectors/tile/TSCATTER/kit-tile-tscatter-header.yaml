@@ -318,22 +318,26 @@ cases:
     - expect: {trap.argument: ram+0x1040}
 - name: $name
   sweep:
-    name, operand, operand_2: [['LB0 is zero, on 1 by 2', 0, 2], ['LB2 is zero, on 1 by 2', 2, 0]]
+    name, mem32, mem32_2, place, a2, operand, operand_2, operand_3, want_mem32:
+    - ['LB0 is zero, on 1 by 2', [0x78, 0x6c], [1, 0], mem32@ram+0x310, 8, 2, 0, 2, [0, 0x6c, 0x78, 0]]
+    - ['LB2 is zero, on 1 by 2', [0x78, 0x6c], [1, 0], mem32@ram+0x310, 8, 2, 2, 0, [0, 0x6c, 0x78, 0]]
+    - ['LB0 is zero, on 1 by 1', [0x78], [1], mem32@ram+0x308, 4, 1, 0, 1, [0, 0x78]]
+    - ['LB2 is zero, on 1 by 1', [0x78], [1], mem32@ram+0x308, 4, 1, 1, 0, [0, 0x78]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
-        mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
+        $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -342,27 +346,31 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0, 0x6c, 0x78, 0], mem32@ram+0x310: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1034}
-- name: LB0 is left out, on 1 by 2
+- name: $name
+  sweep:
+    name, mem32, mem32_2, place, a2, operand, want_mem32:
+    - ['LB0 is left out, on 1 by 2', [0x78, 0x6c], [1, 0], mem32@ram+0x310, 8, 2, [0, 0x6c, 0x78, 0]]
+    - ['LB0 is left out, on 1 by 1', [0x78], [1], mem32@ram+0x308, 4, 1, [0, 0x78]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
-        mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
+        $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.SFU TSCATTER, S32
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -371,7 +379,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0, 0x6c, 0x78, 0], mem32@ram+0x310: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32

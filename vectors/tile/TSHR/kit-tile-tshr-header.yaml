@@ -474,6 +474,92 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1030}
+- name: LB0 is zero, on 1 by 1
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe], a1: ram+0x200,
+        mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x300: [0xa5a5a5a5]}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TSHR, S32
+  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0], mem32@ram+0x304: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x102c}
+- name: LB0 is left out, on 1 by 1
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe], a1: ram+0x200,
+        mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x300: [0xa5a5a5a5]}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TSHR, S32
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0], mem32@ram+0x304: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1028}
+- name: $name
+  sweep:
+    name, operand: [['LB1 is zero, on 1 by 1', LB1], ['LB2 is zero, on 1 by 1', LB2]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe], a1: ram+0x200,
+        mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x300: [0xa5a5a5a5]}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TSHR, S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0], mem32@ram+0x304: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1030}
 - name: DTYPE_NONE
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,

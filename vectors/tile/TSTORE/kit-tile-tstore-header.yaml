@@ -108,23 +108,29 @@ cases:
     - expect: {trap.argument: ram+0x1028}
 - name: $name
   sweep:
-    name, operand: [['LB0 is zero, on 1 by 2', LB0], ['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
+    name, mem32, mem32_2, a2, operand, operand_2, want_mem32:
+    - ['LB0 is zero, on 1 by 2', [0x78, 0x6c], &data3 [0xffffff87, 0xffffff93, 0xa5a5a5a5], 0xc, 2, LB0,
+      [0x78, 0x6c, 0xa5a5a5a5]]
+    - ['LB1 is zero, on 1 by 2', [0x78, 0x6c], *data3, 0xc, 2, LB1, [0x78, 0x6c, 0xa5a5a5a5]]
+    - ['LB2 is zero, on 1 by 2', [0x78, 0x6c], *data3, 0xc, 2, LB2, [0x78, 0x6c, 0xa5a5a5a5]]
+    - ['LB0 is zero, on 1 by 1', [0x78], [0xffffff87, 0xa5a5a5a5], 8, 1, LB0, [0x78, 0xa5a5a5a5]]
+    - ['LB1 is zero, on 1 by 1', [0x78], [0xffffff87, 0xa5a5a5a5], 8, 1, LB1, [0x78, 0xa5a5a5a5]]
+    - ['LB2 is zero, on 1 by 1', [0x78], [0xffffff87, 0xa5a5a5a5], 8, 1, LB2, [0x78, 0xa5a5a5a5]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100,
-        mem32@ram+0x200: [0xffffff87, 0xffffff93, 0xa5a5a5a5], a1: ram+0x200, a2: 0xc}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: $a2}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TSTORE S32
-  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.DIM zero, 0, ->$operand_2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a1, a2
   outcomes:
   - readings: [legality-by-asl]
     steps:
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xa5a5a5a5]}
+    - expect: {mem32@ram+0x200: $want_mem32}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.STD FALL

@@ -257,6 +257,36 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1024}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+    - ['LB0 is zero, on 1 by 1', 0, 1, 1]
+    - ['LB1 is zero, on 1 by 1', 1, 0, 1]
+    - ['LB2 is zero, on 1 by 1', 1, 1, 0]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TTRANS, S32
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78], mem32@ram+0x204: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1024}
 - name: the destination is larger than it need be
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: 8,

@@ -390,16 +390,20 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: $fault
     - expect: {trap.argument: ram+0x1040}
-- name: LB0 is zero, on 1 by 2
+- name: $name
+  sweep:
+    name, mem32, mem32_2, place, operand, want_mem32:
+    - ['LB0 is zero, on 1 by 2', [0x78, 0x6c], [0xfffffffe, 4], mem32@ram+0x308, 2, [0xffffff86, 0x68]]
+    - ['LB0 is zero, on 1 by 1', [0x78], [0xfffffffe], mem32@ram+0x304, 1, [0xffffff86]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
-        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
+        $place: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.VEC TXOR, S32
@@ -412,22 +416,26 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68], mem32@ram+0x308: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x102c}
-- name: LB0 is left out, on 1 by 2
+- name: $name
+  sweep:
+    name, mem32, mem32_2, place, operand, want_mem32:
+    - ['LB0 is left out, on 1 by 2', [0x78, 0x6c], [0xfffffffe, 4], mem32@ram+0x308, 2, [0xffffff86, 0x68]]
+    - ['LB0 is left out, on 1 by 1', [0x78], [0xfffffffe], mem32@ram+0x304, 1, [0xffffff86]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
-        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
+        $place: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.VEC TXOR, S32
@@ -439,7 +447,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68], mem32@ram+0x308: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -447,21 +455,25 @@ cases:
     - expect: {trap.argument: ram+0x1028}
 - name: $name
   sweep:
-    name, operand: [['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
+    name, mem32, mem32_2, place, operand, operand_2, want_mem32:
+    - ['LB1 is zero, on 1 by 2', [0x78, 0x6c], [0xfffffffe, 4], mem32@ram+0x308, 2, LB1, [0xffffff86, 0x68]]
+    - ['LB2 is zero, on 1 by 2', [0x78, 0x6c], [0xfffffffe, 4], mem32@ram+0x308, 2, LB2, [0xffffff86, 0x68]]
+    - ['LB1 is zero, on 1 by 1', [0x78], [0xfffffffe], mem32@ram+0x304, 1, LB1, [0xffffff86]]
+    - ['LB2 is zero, on 1 by 1', [0x78], [0xfffffffe], mem32@ram+0x304, 1, LB2, [0xffffff86]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
-        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
+        $place: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.VEC TXOR, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 0, ->$operand_2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -470,7 +482,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68], mem32@ram+0x308: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
