@@ -40,7 +40,7 @@ static const struct {
     [FOLLOWS] = {" that follows ", "", 0.05},
     [WAITS_FOR_UNIT] = {" that finds the multi-cycle unit busy with ", "", 0},
     [FOLLOWS_IN_RESERVATION] = {" with ", " between it and its LR", 0},
-    [FOLLOWS_IN_MEMORY] = {" that accesses memory after ", "", 0.03},
+    [FOLLOWS_IN_MEMORY] = {" whose access follows that of ", "", 0.03},
     [PRECEDES_BRANCH] = {" that is in flight when ", " branches", 0.08},
     [PRECEDES_TRAP] = {" that is in flight when ", " traps", 0.05},
     [FOLLOWS_BRANCH] = {" that runs after ", " branches", 0.15},

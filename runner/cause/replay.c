@@ -282,6 +282,9 @@ static void use_memory(struct replayer *self)
         if (access->store)
             keep_store(self, access);
     }
+    if (self->step->access_count > 1)
+        APPEND(self->found) =
+            hazard(past->now.subject, FOLLOWS_IN_MEMORY, past->now.subject, 1, QUALIFIER_NONE);
     if (self->step->access_count) {
         relate(self, FOLLOWS_IN_MEMORY, past->access, BYPASSES, QUALIFIER_NONE);
         past->access = past->now;
