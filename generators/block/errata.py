@@ -185,6 +185,9 @@ def atomic_blocks() -> Cases:
         script.given({"a5": ram(0x208), "a6": ram(0x108), "a7": 8, "sp": ram(0x210)})
         script.trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1).do(STD, text)
         yield script.want({memory(64, 0x208): [NEW]}).case(f"{text.split()[0]} in the handler")
+    script = Script(a1=OLD, a2=NEW, a3=ram(FAR + 1)).handled().do(SYS, write("a1", 0))
+    script.do(SYS, "B.CATR {atomic}", write("a2", 0)).trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1)
+    yield script.do(SYS, read(0, "a5")).want(a5=NEW).case("a fault after SSRSET")
     for ending in (STOP, STD):
         yield writing("atomic").do(ending).trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1).case(
             f"a fault after {ending} undoes nothing")

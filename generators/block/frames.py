@@ -143,6 +143,10 @@ def restarted(mnemonic: str) -> Cases:
     script.handler = HANDLER + 0x100
     yield script.jump("acre 0", address).trap(str(frame), MISALIGNED, TOP - 4).want(
         sp=frame.pointers[1]).case("a misaligned slot faults again")
+    script = frame.prepared().given({"x1": ram(HANDLER + 0x100)}).handled()
+    script.trap(str(frame), MISALIGNED, TOP - 4, effects=True).do(SYS, write("x1", EVBASE), STOP)
+    script.handler = HANDLER + 0x100
+    yield script.trap(str(frame), ILLEGAL).case("the handler has the same command")
     if mnemonic in ("FENTRY", "FRET.RA"):
         return
     frame = Frame(mnemonic)

@@ -119,7 +119,8 @@ def require(is_legal: object, fault: str = "bundle-control") -> None:
 def control_attributes(machine: State, block: Block, fields: Fields) -> Header:
     require(block.header.catr is None)
     if fields["attributes"] & ATOMIC:
-        block.checkpoint = list(machine.registers), dict(machine.memory.doublewords)
+        block.checkpoint = (list(machine.registers), dict(machine.system),
+                            dict(machine.memory.doublewords))
     return replace(block.header, catr=fields["attributes"] | fields["dr"] * DR)
 
 

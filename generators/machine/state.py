@@ -68,7 +68,8 @@ class Block:
     has_condition: bool = False
     has_short_target: bool = False  # from C.SETC.TGT
     is_closed: bool = False  # by a service request
-    checkpoint: tuple[list[int], dict[int, int]] | None = None  # registers and memory, if atomic
+    # The registers, system registers and memory, if it is atomic.
+    checkpoint: tuple[list[int], dict[int, int], dict[int, int]] | None = None
 
     @property
     def known_target(self) -> int:

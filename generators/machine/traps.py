@@ -25,12 +25,15 @@ def roll_back(machine: State) -> bool:
     """Undoes what an atomic block has written, under the reading that asks for it."""
     if not machine.block or not machine.block.checkpoint:
         return False
-    registers, doublewords = machine.block.checkpoint
+    registers, system, doublewords = machine.block.checkpoint
     changed = {address for address, value in machine.memory.doublewords.items()
                if value != doublewords.get(address, 0)}
-    if not (changed or registers != machine.registers) or not machine.takes("atomic-rolls-back"):
+    has_written = changed or (registers, system) != (machine.registers, machine.system)
+    if not has_written or not machine.takes("atomic-rolls-back"):
         return False
     machine.registers[:] = registers
+    machine.system.clear()
+    machine.system.update(system)
     for address in changed:
         machine.store(address, 8, doublewords.get(address, 0))
     return True

@@ -12,8 +12,8 @@ from generators.isa.tile_names import OPERATIONS as SELECTORS, TRANSFERS
 from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile
 
-from .builder import Program, fetch
-from .call import Destinations, refused, succeeds
+from .builder import Program, fetch, share
+from .call import Destinations, Predicate, Stage, refused, succeeds
 from .conversion import conversion
 from .elementwise import select
 from .operations import OPERATIONS, example
@@ -67,6 +67,10 @@ def _shared_refusals() -> Iterator[Case]:
         "a store of part of a fractal")
     yield published().refuse(replace(fetch(OLD, "U"), attributes=Attributes())).case(
         "a B.DATR that names FP64 for a move of U64")
+    stage = Stage()
+    mask = stage.local(Predicate(tile("U32", "1 0; 0 1")))
+    yield stage.program.refuse(share(mask, tile("U8", "0"))).case(
+        "a move of a predicate whose rows are not those of a U8 tile")
 
 
 def _zero_offsets() -> Iterator[Case]:

@@ -192,3 +192,24 @@ cases:
     - exec: $instruction
     - expect: {mem64@ram+0x100: *data3, a1: 0x1111111111111111, trap.argument: ram+0x1801,
           mem64@ram+0x208: [0x2222222222222222], tpc: ram+0x2008}
+- name: a fault after SSRSET
+  steps:
+  - set: {tpc: ram+0x1000, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a1, 0x0
+  - exec: BSTART.SYS FALL
+  - exec: B.CATR {atomic}
+  - exec: ssrset a2, 0x0
+  - exec: ldi [a3, 0], ->a4
+    fault: data-alignment
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0x0, ->a5
+  outcomes:
+  - readings: [atomic-is-ignored]
+    steps:
+    - expect: {trap.argument: ram+0x1801, a5: 0x2222222222222222, tpc: ram+0x2008}
+  - readings: [atomic-rolls-back]
+    steps:
+    - expect: {trap.argument: ram+0x1801, a5: 0x1111111111111111, tpc: ram+0x2008}

@@ -22,6 +22,30 @@ cases:
   - exec: FEXIT [ra ~ s1], sp!, 32
     fault: data-alignment
   - expect: {trap.argument: ram+0x7fc, sp: ram+0x804, tpc: ram+0x2100}
+- name: the handler has the same command
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x7e4, x1: ram+0x2100, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTOP
+  - exec: FEXIT [ra ~ s1], sp!, 32
+    fault: data-alignment
+    effects: true
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x1, 0xf01
+  - exec: BSTOP
+  outcomes:
+  - readings: [trap-suspends-frame]
+    steps:
+    - exec: FEXIT [ra ~ s1], sp!, 32
+      fault: data-alignment
+      effects: true
+    - expect: {trap.argument: ram+0x81c}
+  - readings: [trap-keeps-frame]
+    steps:
+    - exec: FEXIT [ra ~ s1], sp!, 32
+      fault: illegal-instruction
+    - expect: {trap.argument: ram+0x200c, tpc: ram+0x2100}
 - name: the first slot
   bound: Where memory ends is the platform's choice.
   steps:

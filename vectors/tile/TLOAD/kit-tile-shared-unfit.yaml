@@ -57,3 +57,22 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1034}
+- name: a move of a predicate whose rows are not those of a U8 tile
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 0, 1], a0: 8, a1: ram+0x100, a2: 1}
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TCMPS, U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TMOV.L2S.PUBLISH U8
+  - exec: B.IOS mask=1111, ->S231<1>
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: BSTOP
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1034}

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
- <testsuite name="pto-avs" package="pto-avs" id="0" hostname="localhost" timestamp="2026-12-31T12:20:41" time="0.006" tests="3" failures="0" errors="0" skipped="1">
+ <testsuite name="pto-avs" package="pto-avs" id="0" hostname="localhost" timestamp="2026-12-31T12:44:47" time="0.008" tests="3" failures="0" errors="0" skipped="1">
   <properties>
    <property name="verdict" value="pass"/>
    <property name="isa" value="0.58.3"/>
