@@ -10,6 +10,7 @@
 #include "support/secrets.h"
 
 enum { MOST_STATED_CAUSES = 40, FAILURES_WITH_SOURCES = 200, CAUSES_WITH_NEIGHBOURS = 20 };
+enum { FEWEST_WITH_ONE_MESSAGE = 10 };
 
 static char *sentence(char *text)
 {
@@ -27,8 +28,21 @@ static char *outline_of(const char *message)
     return sentence(text);
 }
 
+/* What nearly every case says in the same words, of no value that it checked; or NULL. */
+static const char *common_message(const struct report *report)
+{
+    const struct finding *middle = report->cases[report->case_count / 2].finding;
+    if (!middle || middle->expected || report->case_count < FEWEST_WITH_ONE_MESSAGE)
+        return NULL;
+    size_t count = 0;
+    for (size_t at = 0; at < report->case_count; at++)
+        count += report->cases[at].finding &&
+                 same_text(report->cases[at].finding->message, middle->message);
+    return 10 * count >= 9 * report->case_count ? middle->message : NULL;
+}
+
 /* NULL for a failure whose cause must be searched for. */
-static char *stated_cause(const struct analysis *analysis, size_t at)
+static char *stated_cause(const struct analysis *analysis, size_t at, const char *common)
 {
     const struct case_result *result = &analysis->report->cases[at];
     if (result->exemption == EXEMPTION_STALE)
@@ -39,7 +53,9 @@ static char *stated_cause(const struct analysis *analysis, size_t at)
                              : "The target lacks instructions");
     bool is_searched =
         result->status == STATUS_FAIL || (result->status == STATUS_ERROR && analysis->has_pass);
-    return is_searched ? NULL : outline_of(result->finding->message);
+    return is_searched && !same_text(result->finding->message, common)
+               ? NULL
+               : outline_of(result->finding->message);
 }
 
 /* A case that is right alone would pass if it were run again. */
@@ -221,10 +237,11 @@ void find_causes(struct analysis *analysis)
     struct report *report = analysis->report;
     bool *is_failure = allocate(report->case_count, sizeof *is_failure);
     char **titles = allocate(report->case_count, sizeof *titles);
+    const char *common = report->case_count ? common_message(report) : NULL;
     for (size_t at = 0; at < report->case_count; at++) {
         report->cases[at].cause = 0;
         report->cases[at].blamed = NULL;
-        titles[at] = blocks_pass(&report->cases[at]) ? stated_cause(analysis, at) : NULL;
+        titles[at] = blocks_pass(&report->cases[at]) ? stated_cause(analysis, at, common) : NULL;
     }
     blame_readings(report, analysis->cases, titles);
     for (size_t at = 0; at < report->case_count; at++) {

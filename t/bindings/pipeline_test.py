@@ -79,9 +79,19 @@ def test_a_bug_stops_the_run_in_its_cycle_and_the_trace_says_the_same():
     contains(avs("trace", "p.elf", "t.jsonl", status=1).stdout, f"after {agreed} instructions")
 
 
-def test_a_run_of_images_names_the_hazard_of_a_planted_bug():
+def causes_of(bug, *paths):
     files = ("+elf={elf} +instructions={instructions} +result={result} "
              "+result_address={result_address} +result_size={result_size}")
+    return run_report("--image", f"{CORE} {files} +bug={bug}", "--mandatory", "--profile",
+                      ROOT / "examples/pipeline/profile.yaml", *paths, status=1)["causes"]
+
+
+def test_a_fault_that_the_harness_finds_is_the_one_cause():
+    cause, = causes_of("REFILL_KEEPS_LINE_VALID", ROOT / "vectors/scalar/ADDI")
+    contains(cause["title"], "The core fails FENCE.I")
+
+
+def test_a_run_of_images_names_the_hazard_of_a_planted_bug():
     for bug, title, vectors in (
             ("BUSY_UNIT_RESTARTS", "finds the multi-cycle unit busy",
              ("dependences-divider-pairs", "dependences-two-sources", "dependences-triples-traps",
@@ -89,9 +99,7 @@ def test_a_run_of_images_names_the_hazard_of_a_planted_bug():
             ("STORE_KEEPS_RESERVATION", "between it and its LR",
              ("memory-reservations", "dependences-triples-rare", "control-resumed"))):
         paths = [next(ROOT.glob(f"vectors/program/*/kit-program-{name}.yaml")) for name in vectors]
-        report = run_report("--image", f"{CORE} {files} +bug={bug}", "--mandatory", "--profile",
-                            ROOT / "examples/pipeline/profile.yaml", *paths, status=1)
-        cause, = report["causes"]
+        cause, = causes_of(bug, *paths)
         contains(cause["title"], title)
 
 
