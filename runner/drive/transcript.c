@@ -13,11 +13,14 @@ enum { LONGEST_TOKEN = 20 };
 enum { VALIDITY_MARK = 'v' };
 
 /* +COUNT /PERIOD is so many replies, each like the one a period before it. The period is left out
- * if it is 1. Only a program's transcript has it. */
+ * if it is 1. */
 enum { REPEAT_MARK = '+', PERIOD_MARK = '/' };
 
 /* Loops are looked for only where they take up room. */
 enum { LONG_PROGRAM_REPLIES = 1000, LONGEST_PERIOD = 255, SHORTEST_LOOP_REPEAT = 4 };
+
+/* Outside a program a short run stays as it is, so that its replies are easy to count. */
+enum { SHORTEST_PLAIN_REPEAT = 8 };
 
 struct repeat {
     size_t count, period;
@@ -78,9 +81,8 @@ static char *reply_tokens(const struct exchange *exchange)
         const struct reply *reply = &exchange->replies.items[i];
         if (i)
             *end++ = ' ';
-        struct repeat repeat =
-            exchange->test->program ? repeat_at(exchange, i) : (struct repeat){0};
-        if (repeat.count > 1) {
+        struct repeat repeat = repeat_at(exchange, i);
+        if (repeat.count >= (exchange->test->program ? 2 : SHORTEST_PLAIN_REPEAT)) {
             end = put_repeat(end, repeat);
             i += repeat.count - 1;
             continue;

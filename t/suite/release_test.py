@@ -15,7 +15,7 @@ def test_the_reference_model_is_certified():
     equal((statement["scope"], statement["summary"]["pass"]), ("full", statement["mandatory"]))
     line = f'"{statement["run"]["suite_sha256"]}",'
     assert line in RELEASED.read_text(), f"the suite has changed; add {line} to {RELEASED}"
-    assert sum(path.stat().st_size for path in Path("certificate").iterdir()) < 50e6
+    assert sum(path.stat().st_size for path in Path("certificate").iterdir()) < 49e6  # 50 with a platform
     contains(avs("verify", "certificate").stdout, "VERIFIED: the evidence is intact and is a pass")
 
 
