@@ -7,6 +7,7 @@ from random import Random
 
 from generators.cases.reasons import ACCURACY
 from generators.common import Case, Vector
+from generators.isa.tile_operations import TILE
 from generators.machine.floating import ACTIVE_MODES, FloatResult
 from generators.machine.numeric import operations
 from generators.machine.numeric.formats import FLOATS
@@ -79,7 +80,7 @@ def tile_cases(operation: str) -> Iterator[Case]:
 
 def difference_case(operation: str) -> Case:
     source = Tile("FP32", [near_ties("TEXP", "FP32")])
-    zeros = Tile("FP32", [[0] * (1 if operation.startswith("TROW") else source.width)])
+    zeros = Tile("FP32", [[0] * (1 if TILE[operation].by_row else source.width)])
     return exactly("FP32", expand(operation, source, zeros))
 
 
