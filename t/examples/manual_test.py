@@ -59,7 +59,7 @@ def test_the_readme_runs_the_whole_suite_to_a_pass():
     stand_in_for_the_checkout()
     headline, summary = follow([run]).splitlines()[-2:]
     assert headline.startswith("# pass: "), headline
-    assert re.fullmatch(r"# \d+ pass; \d+ more if a profile declares the platform", summary), summary
+    assert re.fullmatch(r"# \d+ pass; \d+ more if a profile declares the platform", summary)
 
 
 def test_the_guide_leads_from_a_first_run_to_a_verified_certificate():

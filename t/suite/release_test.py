@@ -15,7 +15,8 @@ def test_the_reference_model_is_certified():
     equal((statement["scope"], statement["summary"]["pass"]), ("full", statement["mandatory"]))
     line = f'"{statement["run"]["suite_sha256"]}",'
     assert line in RELEASED.read_text(), f"the suite has changed; add {line} to {RELEASED}"
-    assert sum(path.stat().st_size for path in Path("certificate").iterdir()) < 49e6  # 50 with a platform
+    # The goal is 50 MB, and a declared platform adds 0.6.
+    assert sum(path.stat().st_size for path in Path("certificate").iterdir()) < 49e6
     contains(avs("verify", "certificate").stdout, "VERIFIED: the evidence is intact and is a pass")
 
 
