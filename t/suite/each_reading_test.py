@@ -7,30 +7,16 @@ takes each alone, on the whole suite."""
 import json
 import shutil
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lib"))
+from errata import allowed_readings, can_hold  # noqa: E402
 from harness import ROOT, avs, main  # noqa: E402
 
 WHOLE = "--whole" in sys.argv
 # These are certified, but no stepped core's replies single them out, so only a profile names them.
 UNSHOWN = {"call-fetched-whole", "call-fetched-in-halves",  # a step is not fetched
            "tile-file-holds-all"}  # the bound of the other reading may lie past any case
-
-
-def open_errata():
-    """The allowed readings of each erratum that has several, the default first."""
-    errata = defaultdict(list)
-    for line in avs("list", "--readings").stdout.splitlines():
-        name, number, marks, _ = line.split("\t")
-        if "allowed" in marks.split(","):
-            errata[number].insert(0 if "default" in marks else len(errata[number]), name)
-    return [readings for readings in errata.values() if len(readings) > 1]
-
-
-def can_hold(readings):
-    return not avs("serve", "--readings", ",".join(readings), status=None).returncode
 
 
 def gathered(readings):
@@ -53,7 +39,7 @@ def vectors_with_outcomes():
 
 
 def test_each_allowed_reading_is_certified_and_named():
-    errata = open_errata()
+    errata = [readings for readings in allowed_readings() if len(readings) > 1]
     others = [reading for readings in errata for reading in readings[1:]]
     sets = [[readings[0] for readings in errata],
             *([[reading] for reading in others] if WHOLE else gathered(others))]
