@@ -1,4 +1,5 @@
 /* An adapter as a pipe target. */
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -116,6 +117,27 @@ static bool serve_input(struct server *server)
     return true;
 }
 
+static FILE *pending_replies;
+
+/* It is the adapter that crashes, between two replies, so the stream is in good order. */
+static void send_replies_and_die(int signal_number)
+{
+    fflush_unlocked(pending_replies);
+    raise(signal_number);
+}
+
+/* The first request with no reply then tells the runner which step was fatal. An adapter that has
+ * handlers of its own keeps them. */
+static void send_replies_on_a_crash(FILE *output)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    struct sigaction ours = {.sa_handler = send_replies_and_die, .sa_flags = SA_RESETHAND}, theirs;
+    pending_replies = output;
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        if (!sigaction(fatal[i], NULL, &theirs) && theirs.sa_handler == SIG_DFL)
+            sigaction(fatal[i], &ours, NULL);
+}
+
 bool serve_adapter(const struct pto_adapter *adapter, void *instance, const char *refusal,
                    FILE *output)
 {
@@ -125,8 +147,10 @@ bool serve_adapter(const struct pto_adapter *adapter, void *instance, const char
         .adapter = adapter, .instance = instance, .refusal = refusal, .output = output};
     if (!refusal && !instance)
         server.refusal = "the adapter's open failed";
+    send_replies_on_a_crash(output);
     bool served = serve_input(&server);
     if (server.instance)
         adapter->close(server.instance);
+    pending_replies = stderr; /* the caller may close the output */
     return served && !server.refusal;
 }

@@ -10,14 +10,39 @@ case_numbers cases_with(const struct facts *facts, const case_numbers *cases, st
         marks[fact] = implies(trait_at(&facts->numbering, fact), trait);
     case_numbers found = {0};
     for (size_t i = 0; i < cases->count; i++) {
-        size_t at = facts->cases[cases->items[i]].first, end = facts->cases[cases->items[i]].end;
+        size_t at = facts->cases[cases->items[i]].all.first,
+               end = facts->cases[cases->items[i]].all.end;
         while (at < end && !marks[facts->of_cases.items[at]])
             at++;
-        if (at < end)
+        if (at < end || is_any_vector(trait))
             APPEND(found) = cases->items[i];
     }
     free(marks);
     return found;
+}
+
+size_t count_with(const struct facts *facts, const case_numbers *cases, struct trait trait)
+{
+    case_numbers having = cases_with(facts, cases, trait);
+    free(having.items);
+    return having.count;
+}
+
+size_t end_of_vector(const struct facts *facts, const case_numbers *cases, size_t first)
+{
+    size_t end = first;
+    while (end < cases->count &&
+           facts->cases[cases->items[end]].vector == facts->cases[cases->items[first]].vector)
+        end++;
+    return end;
+}
+
+size_t count_vectors(const struct facts *facts, const case_numbers *cases)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < cases->count; at = end_of_vector(facts, cases, at))
+        count++;
+    return count;
 }
 
 void take_out(case_numbers *left, const case_numbers *taken)
@@ -56,13 +81,4 @@ double share_of_programs(const struct facts *facts, const case_numbers *cases)
     for (size_t i = 0; i < cases->count; i++)
         programs += is_program(facts, cases->items[i]);
     return programs ? (double)programs / (double)cases->count : 0;
-}
-
-bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject)
-{
-    for (size_t at = facts->cases[number].first; at < facts->cases[number].end; at++)
-        if (implies(trait_at(&facts->numbering, facts->of_cases.items[at]),
-                    (struct trait){.subject = subject}))
-            return true;
-    return false;
 }

@@ -10,6 +10,14 @@ typedef LIST(uint32_t) case_numbers;
 /* Those of the cases whose gathered facts give them the trait. */
 case_numbers cases_with(const struct facts *facts, const case_numbers *cases, struct trait trait);
 
+size_t count_with(const struct facts *facts, const case_numbers *cases, struct trait trait);
+
+/* In a list that is in order, the place after the last case of the same vector as that at `first`.
+ */
+size_t end_of_vector(const struct facts *facts, const case_numbers *cases, size_t first);
+
+size_t count_vectors(const struct facts *facts, const case_numbers *cases);
+
 /* Both lists are in order. */
 void take_out(case_numbers *left, const case_numbers *taken);
 
@@ -26,8 +34,5 @@ static inline bool is_program(const struct facts *facts, uint32_t number)
 bool needs_history(const struct case_result *result);
 
 double share_of_programs(const struct facts *facts, const case_numbers *cases);
-
-/* Whether the case steps the subject, or one of the group. */
-bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);
 
 #endif

@@ -52,7 +52,8 @@ static char *stated_cause(const struct analysis *analysis, size_t at, const char
                              ? "The target cannot step a word that is no instruction"
                              : "The target lacks instructions");
     bool is_searched =
-        result->status == STATUS_FAIL || (result->status == STATUS_ERROR && analysis->has_pass);
+        result->status == STATUS_FAIL ||
+        (result->status == STATUS_ERROR && (analysis->has_pass || result->finding->instruction));
     return is_searched && !same_text(result->finding->message, common)
                ? NULL
                : outline_of(result->finding->message);
@@ -99,7 +100,7 @@ static const char *blamed_in(const struct facts *facts, const struct cluster *cl
                              uint32_t number)
 {
     for (size_t i = 0; i < cluster->named.count; i++)
-        for (size_t at = facts->cases[number].end; at-- > facts->cases[number].first;) {
+        for (size_t at = facts->cases[number].all.end; at-- > facts->cases[number].all.first;) {
             struct trait fact = trait_at(&facts->numbering, facts->of_cases.items[at]);
             if (fact.subject < NO_INSTRUCTION && implies(fact, cluster->named.items[i]->trait))
                 return part_name(fact.subject);
@@ -118,7 +119,7 @@ static int64_t nearest_pass(struct facts *facts, size_t failure)
         if (i == failure || report->cases[i].status == STATUS_PASS)
             gather_facts(facts, i, STEP_DETAILS | own->details);
     bool *has = allocate(facts->numbering.keys.count, sizeof *has);
-    for (size_t at = own->first; at < own->end; at++)
+    for (size_t at = own->all.first; at < own->all.end; at++)
         has[facts->of_cases.items[at]] = true;
     int64_t nearest = -1;
     double best = 0;
@@ -126,8 +127,8 @@ static int64_t nearest_pass(struct facts *facts, size_t failure)
         const struct case_facts *other = &facts->cases[i];
         if (other->details != own->details || report->cases[i].status != STATUS_PASS)
             continue;
-        size_t shared = 0, all = own->end - own->first + other->end - other->first;
-        for (size_t at = other->first; at < other->end; at++)
+        size_t shared = 0, all = own->all.end - own->all.first + other->all.end - other->all.first;
+        for (size_t at = other->all.first; at < other->all.end; at++)
             shared += has[facts->of_cases.items[at]];
         double share = (double)shared / (double)(all - shared);
         if (share > best) {

@@ -11,7 +11,7 @@ void begin_census(struct census *self, const struct facts *facts, const case_num
     bool *is_of_failure = allocate(fact_count, sizeof *is_of_failure);
     for (size_t i = 0; i < failures->count; i++) {
         const struct case_facts *own = &facts->cases[failures->items[i]];
-        for (size_t at = own->first; at < own->end; at++)
+        for (size_t at = own->all.first; at < own->all.end; at++)
             is_of_failure[facts->of_cases.items[at]] = true;
     }
     struct trait implied[MOST_IMPLIED];
@@ -40,12 +40,11 @@ double *new_counts(const struct census *self)
     return allocate(self->traits.keys.count, sizeof(double));
 }
 
-void add_to_counts(struct census *self, uint32_t number, double weight, double *counts)
+void add_to_counts(struct census *self, struct span facts, double weight, double *counts)
 {
-    const struct facts *facts = self->facts;
     uint32_t stamp = ++self->stamp;
-    for (size_t k = facts->cases[number].first; k < facts->cases[number].end; k++) {
-        const size_t *span = &self->implied_starts[facts->of_cases.items[k]];
+    for (size_t k = facts.first; k < facts.end; k++) {
+        const size_t *span = &self->implied_starts[self->facts->of_cases.items[k]];
         for (size_t at = span[0]; at < span[1]; at++) {
             uint32_t trait = self->implied.items[at];
             if (self->stamps[trait] != stamp)

@@ -20,8 +20,8 @@ void begin_census(struct census *self, const struct facts *facts, const case_num
 /* A count for each trait, all zero. The caller frees it. */
 double *new_counts(const struct census *self);
 
-/* Adds the weight to the count of each trait that the case has. */
-void add_to_counts(struct census *self, uint32_t number, double weight, double *counts);
+/* Adds the weight to the count of each trait that these facts of a case imply. */
+void add_to_counts(struct census *self, struct span facts, double weight, double *counts);
 
 void census_free(struct census *self);
 

@@ -100,13 +100,22 @@ static double failing_share(const struct rule *rule)
     return (double)rule->failures.count / (double)(rule->failures.count + rule->passes);
 }
 
+static bool has_kin_of(const struct facts *facts, uint32_t number, unsigned subject)
+{
+    for (size_t at = facts->cases[number].all.first; at < facts->cases[number].all.end; at++)
+        if (subject == ANY_SUBJECT ||
+            are_akin(trait_at(&facts->numbering, facts->of_cases.items[at]).subject, subject))
+            return true;
+    return false;
+}
+
 static bool most_have(const struct joiner *self, const struct rule *rule, unsigned subject)
 {
     size_t count = rule->failures.count < LARGEST_SAMPLE ? rule->failures.count : LARGEST_SAMPLE,
            having = 0;
     for (size_t i = 0; i < count; i++)
-        having += case_has_subject(self->facts,
-                                   rule->failures.items[i * rule->failures.count / count], subject);
+        having += has_kin_of(self->facts, rule->failures.items[i * rule->failures.count / count],
+                             subject);
     return 10 * having >= 9 * count;
 }
 
@@ -124,8 +133,10 @@ static bool strays_from(const struct joiner *self, size_t first, size_t second)
             return true;
     }
     /* A pipeline's bug also shows in cases that are about something else. */
-    if (is_poor &&
-        (is_hazard(earlier->trait) || share_of_programs(self->facts, &earlier->failures) >= 0.8))
+    bool is_of_pipeline = is_hazard(earlier->trait) ||
+                          share_of_programs(self->facts, &earlier->failures) >= 0.8;
+    bool is_of_tiles = home_group(rule->trait.subject) >= FIRST_GROUP + FEATURE_VEC;
+    if (is_poor && is_of_pipeline && !is_of_tiles)
         return true;
     return is_poor && STRAY_RATIO * rule->failures.count <= earlier->failures.count &&
            most_have(self, rule, earlier->trait.subject);
@@ -213,6 +224,16 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
     put_detail(stream, self, second);
 }
 
+static bool all_have_wrong(const struct joiner *self, const case_numbers *failures,
+                           enum state state)
+{
+    for (size_t i = 0; i < failures->count; i++)
+        if (!same_text(self->report->cases[failures->items[i]].finding->subject,
+                       state_table[state].name))
+            return false;
+    return true;
+}
+
 static char *title_of(const struct joiner *self, const struct cluster *cluster)
 {
     const struct rule *const *rules = cluster->named.items;
@@ -228,6 +249,9 @@ static char *title_of(const struct joiner *self, const struct cluster *cluster)
     char *title;
     size_t size;
     FILE *stream = allocated(open_memstream(&title, &size));
+    if (all_have_wrong(self, &cluster->failures, STATE_TRAP_ARGUMENT))
+        fputs(is_by_label(rules[0]->trait) ? "a trap's argument: " : "the trap argument of ",
+              stream);
     if (share_detail) {
         put_subjects(stream, rules, count);
         put_detail(stream, self, rules[0]->trait);

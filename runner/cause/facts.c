@@ -12,7 +12,7 @@
 
 enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64 };
 
-enum { FLOAT_FLAGS = 5, ROUNDING_BITS = 3 };
+enum { FLOAT_FLAGS = 5, ROUNDING_BITS = 3, RING_BITS = 4, EVERY_PE = 7 /* as a PEMode */ };
 
 struct gatherer {
     struct facts *facts;
@@ -26,8 +26,9 @@ struct gatherer {
     unsigned computer; /* the last subject that could raise a flag, or 0 */
     enum data_type result_type;
     unsigned results_classed;
-    unsigned rounding; /* as a step has set it in CORE_STATE */
-    unsigned stepped;  /* the subject of the latest step */
+    unsigned rounding;         /* as a step has set it in CORE_STATE */
+    unsigned ring;             /* likewise */
+    const struct focus *focus; /* NULL unless only its facts are wanted */
     struct replayer *replayer;
     struct {
         uint64_t key;
@@ -51,9 +52,15 @@ static void record(struct gatherer *self, struct trait trait)
     self->last_stamp.items[fact] = self->stamp;
 }
 
+static bool is_passed_over(const struct gatherer *self)
+{
+    return self->focus && self->walk.action != self->decider &&
+           (self->walk.step < self->focus->first || self->walk.step > self->focus->last);
+}
+
 static inline void add(struct gatherer *self, struct trait trait)
 {
-    if (wants(self, trait.detail, trait.detail))
+    if (wants(self, trait.detail, trait.detail) && !is_passed_over(self))
         record(self, trait);
 }
 
@@ -62,7 +69,8 @@ static inline void add(struct gatherer *self, struct trait trait)
 static bool is_new(struct gatherer *self, uint64_t key)
 {
     size_t slot = key * UINT64_C(0x9e3779b97f4a7c15) >> 54;
-    if (self->seen[slot].key == key && self->seen[slot].stamp == self->stamp)
+    if (is_passed_over(self) ||
+        (self->seen[slot].key == key && self->seen[slot].stamp == self->stamp))
         return false;
     self->seen[slot].key = key;
     self->seen[slot].stamp = self->stamp;
@@ -115,11 +123,6 @@ static bool is_named_by_value(const struct field *field)
            field->name != FIELD_Mode && field->name != FIELD_Function && !selects_tile;
 }
 
-static bool is_every_pe(unsigned mode)
-{
-    return same_text(operand_code_name(usual_operand_kind(FIELD_PEMode), mode), "1111");
-}
-
 /* `trait` is of a value, and the detail that follows it of any value but 0. */
 static void add_fields(struct gatherer *self, struct trait trait, const struct form *form,
                        uint64_t word)
@@ -127,17 +130,17 @@ static void add_fields(struct gatherer *self, struct trait trait, const struct f
     for (unsigned i = 0; i < form->field_count && wants(self, trait.detail, trait.detail + 1);
          i++) {
         const struct field *field = form_field_at(form, i);
-        bool is_incidental = trait.detail == DETAIL_HEADER && form_is(form, FORM_BINDS_TILES) &&
+        bool is_by_the_way = trait.detail == DETAIL_HEADER && form_is(form, FORM_BINDS_TILES) &&
                              field->name != FIELD_PEMode;
-        if (!is_named_by_value(field) || is_incidental)
+        if (!is_named_by_value(field) || is_by_the_way)
             continue;
         trait.which = field->name;
         trait.value = field_bits(field, word);
-        /* Nearly every Local tile is on all the PEs. */
-        if (field->name == FIELD_PEMode && form->id != FORM_B_IOS && is_every_pe(trait.value))
+        /* Nearly every tile is on all the PEs. */
+        if (field->name == FIELD_PEMode && trait.value == EVERY_PE)
             continue;
         add(self, trait);
-        if (trait.value && field_width(field) > 1)
+        if (trait.value && field_width(field) > 1 && field->name != FIELD_PEMode)
             ADD(self, trait.subject, trait.detail + 1, trait.which, trait.other);
     }
 }
@@ -164,8 +167,15 @@ static void add_registers(struct gatherer *self, unsigned subject)
     uint64_t word = self->walk.action->value;
     uint8_t sources[FORM_MAX_SOURCES], destinations[2];
     unsigned source_count = form_sources(form, word, sources);
-    for (unsigned i = 0; i < source_count; i++)
-        add_circumstance(self, subject, WITH_QUEUE_SOURCE, sources[i] >= GPR_COUNT);
+    for (unsigned i = 0; i < source_count; i++) {
+        if (sources[i] < GPR_COUNT)
+            continue;
+        ADD(self, subject, DETAIL_CIRCUMSTANCE, WITH_QUEUE_SOURCE);
+        ADD(self, subject, DETAIL_CIRCUMSTANCE,
+            sources[i] < NEWEST_OF_U ? WITH_SOURCE_IN_T : WITH_SOURCE_IN_U);
+        add_circumstance(self, subject, WITH_EMPTY_SOURCE,
+                         self->walk.action->fault && !self->walk.registers[sources[i]].writer);
+    }
     for (unsigned i = form_destinations(form, word, destinations); i--;) {
         unsigned to = destinations[i];
         add_circumstance(self, subject, WITH_QUEUE_DESTINATION, to >= PUSH_TO_U);
@@ -249,25 +259,29 @@ static void add_block(struct gatherer *self)
     }
     bool only_stores = block->operation->id == TILE_OP_TSTORE && self->maker >= FIRST_OPERATION &&
                        self->maker < NO_INSTRUCTION;
-    self->maker = only_stores && self->walk.action != self->decider ? self->maker : subject;
+    if (!only_stores || self->walk.action == self->decider)
+        self->maker = subject;
     self->result_type = block->type;
     if (block->operation->engine != TILE_ENGINE_TLSU)
         self->computer = subject;
 }
 
-/* The instruction that sets a rounding mode is a bystander to the one that uses it. */
-static void add_rounding(struct gatherer *self, unsigned subject)
+/* The instruction that sets a rounding mode or a ring is a bystander to the one that uses it. */
+static void add_core_state(struct gatherer *self, unsigned subject)
 {
     const struct case_walk *walk = &self->walk;
     uint64_t word = walk->action->value;
-    if (walk->form->family == FAMILY_FSU && self->rounding)
+    if (walk->form && walk->form->family == FAMILY_FSU && self->rounding)
         ADD(self, subject, DETAIL_ROUNDING, .value = self->rounding);
-    if (form_is(walk->form, FORM_WRITES_SSR) &&
-        form_system_register(walk->form, word) == SSR_CORE_STATE)
-        self->rounding =
-            walk->registers[form_value(walk->form, word, FIELD_SrcL) % WALK_REGISTERS].value >>
-                CORE_STATE_ROUNDING &
-            low_bits(ROUNDING_BITS);
+    add_circumstance(self, subject, OUTSIDE_RING_0, self->ring);
+    add_circumstance(self, subject, TRAPS_OUTSIDE_RING_0, self->ring && walk->action->fault);
+    if (!form_is(walk->form, FORM_WRITES_SSR) || walk->action->fault ||
+        form_system_register(walk->form, word) != SSR_CORE_STATE)
+        return;
+    uint64_t state =
+        walk->registers[form_value(walk->form, word, FIELD_SrcL) % WALK_REGISTERS].value;
+    self->rounding = state >> CORE_STATE_ROUNDING & low_bits(ROUNDING_BITS);
+    self->ring = state & low_bits(RING_BITS);
 }
 
 /* Whether the step at hand reads what an earlier one raised. */
@@ -293,8 +307,7 @@ static void add_step(struct gatherer *self)
         add_word(self, subject);
     if (walk->form && wants(self, DETAIL_CIRCUMSTANCE, DETAIL_OPERAND))
         add_operands(self, subject);
-    if (walk->form)
-        add_rounding(self, subject);
+    add_core_state(self, subject);
     if (walk_commits(walk)) {
         add_block(self);
     } else if (exec->fault ||
@@ -304,7 +317,6 @@ static void add_step(struct gatherer *self)
         self->result_type =
             is_scalar && !converts ? scalar_type(walk->form, exec->value) : TYPE_NONE;
     }
-    self->stepped = subject;
     if (is_scalar && walk->form->family == FAMILY_FSU)
         self->computer = subject;
 }
@@ -341,7 +353,7 @@ static void add_check(struct gatherer *self)
 static void add_actions(struct gatherer *self, const struct test_case *test)
 {
     self->maker = ANY_SUBJECT;
-    self->computer = self->rounding = 0;
+    self->computer = self->rounding = self->ring = 0;
     self->result_type = TYPE_NONE;
     self->results_classed = 0;
     for (begin_walk(&self->walk, test); walk_on(&self->walk);) {
@@ -353,12 +365,8 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
             add_step(self);
         else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
             add_check(self);
-        if (action != self->decider)
-            continue;
-        self->of_case->is_at_step = action->kind == ACTION_EXEC;
-        self->of_case->focus =
-            self->of_case->is_at_step && !walk_commits(&self->walk) ? self->stepped : self->maker;
-        break;
+        if (action == self->decider)
+            break;
     }
 }
 
@@ -373,19 +381,7 @@ static void add_labels(struct gatherer *self, const struct vector_info *vector)
 {
     int part = subject_of_vector(&self->facts->names, vector);
     if (part >= 0)
-        ADD(self, part);
-}
-
-const struct action *deciding_action(const struct test_case *test, const struct finding *finding)
-{
-    if (!test->action_count)
-        return NULL;
-    const struct action *last = &test->actions[test->action_count - 1];
-    if (!finding->action || finding->action > test->action_count)
-        return last;
-    /* The number may be that of another outcome's action. */
-    const struct action *action = &test->actions[finding->action - 1];
-    return !test->outcomes || action->line == finding->line ? action : last;
+        record(self, (struct trait){.subject = part});
 }
 
 void begin_facts(struct facts *facts, const struct report *report,
@@ -400,31 +396,46 @@ void begin_facts(struct facts *facts, const struct report *report,
             report->cases[i].vector == report->cases[i - 1].vector ? facts->cases[i - 1].vector : i;
 }
 
-void gather_facts(struct facts *facts, uint32_t number, unsigned details)
+static struct span gather(struct facts *facts, uint32_t number, const struct focus *focus)
 {
     const struct case_result *result = &facts->report->cases[number];
     const struct test_case *test = facts->tests[number];
     struct gatherer *self = facts->gatherer;
-    struct case_facts *of_case = self->of_case = &facts->cases[number];
-    details |= of_case->details | 1 << DETAIL_NONE;
-    if (details == of_case->details)
-        return;
-    of_case->details = details;
-    of_case->focus = ANY_SUBJECT;
-    of_case->first = facts->of_cases.count;
+    struct case_facts *own = self->of_case = &facts->cases[number];
+    uint32_t first = facts->of_cases.count;
     self->stamp++;
-    ADD(self, ANY_SUBJECT, DETAIL_VECTOR, 0, of_case->vector >> 16, of_case->vector & 0xffff);
-    ADD(self, ANY_SUBJECT, DETAIL_VECTOR, any_vector.which);
-    record_all(self, name_traits(&facts->names, result, details));
+    self->focus = focus;
+    if (wants(self, DETAIL_VECTOR, DETAIL_VECTOR))
+        record(self, (struct trait){ANY_SUBJECT, DETAIL_VECTOR, 0, own->vector >> 16,
+                                    own->vector & 0xffff});
+    record_all(self, name_traits(&facts->names, result, own->details));
     self->finding = result->finding;
     self->decider = test && result->finding ? deciding_action(test, result->finding) : NULL;
     if (test)
         add_actions(self, test);
     else
         add_labels(self, result->vector);
-    if (test && wants(self, DETAIL_HAZARD, DETAIL_HAZARD))
+    if (test && !focus && wants(self, DETAIL_HAZARD, DETAIL_HAZARD))
         record_all(self, replay_hazards(self->replayer, test, self->decider));
-    of_case->end = facts->of_cases.count;
+    return (struct span){first, facts->of_cases.count};
+}
+
+void gather_facts(struct facts *facts, uint32_t number, unsigned details)
+{
+    struct case_facts *own = &facts->cases[number];
+    details |= own->details | 1 << DETAIL_NONE;
+    if (details == own->details)
+        return;
+    own->details = details;
+    own->all = gather(facts, number, NULL);
+}
+
+void gather_focus(struct facts *facts, uint32_t number)
+{
+    struct case_facts *own = &facts->cases[number];
+    if (facts->tests[number])
+        own->focus = focus_of(facts->tests[number], facts->report->cases[number].finding);
+    own->in_focus = gather(facts, number, &own->focus);
 }
 
 void facts_free(struct facts *facts)

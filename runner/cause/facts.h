@@ -3,17 +3,22 @@
 #ifndef RUNNER_CAUSE_FACTS_H
 #define RUNNER_CAUSE_FACTS_H
 
+#include "runner/cause/focus.h"
 #include "runner/cause/names.h"
 
 /* A bit for each enum detail but the hazards, which cost most. */
 enum { STEP_DETAILS = (1 << DETAIL_COUNT) - 1 - (1 << DETAIL_HAZARD) };
 
-struct case_facts {
+struct span {
     uint32_t first, end; /* in `of_cases` */
-    uint32_t details;    /* that have been gathered */
-    uint32_t vector;     /* the place of its vector's first case */
-    uint16_t focus;      /* of a failure: the subject whose step or result was wrong */
-    bool is_at_step;     /* its step, that is */
+};
+
+struct case_facts {
+    struct span all;
+    uint32_t details; /* that have been gathered */
+    uint32_t vector;  /* the place of its vector's first case */
+    struct focus focus;
+    struct span in_focus;
 };
 
 struct facts {
@@ -34,9 +39,9 @@ void begin_facts(struct facts *facts, const struct report *report,
  * steps up to the one that decided. */
 void gather_facts(struct facts *facts, uint32_t number, unsigned details);
 
-void facts_free(struct facts *facts);
+/* Finds a failure's focus, and which of its gathered facts are in that. */
+void gather_focus(struct facts *facts, uint32_t number);
 
-/* The action at which a case with this finding was decided, or its last. NULL if it has none. */
-const struct action *deciding_action(const struct test_case *test, const struct finding *finding);
+void facts_free(struct facts *facts);
 
 #endif

@@ -18,6 +18,7 @@ static const struct group {
     uint8_t operations[MOST_OPERATIONS];
     uint8_t length;
     uint16_t parts[MOST_PARTS];
+    bool is_slow;
 } groups[] = {
     {"a block command", IN(COMMANDS), .properties = 0},
     {"an integer instruction", IN(ALU), .properties = 0},
@@ -33,9 +34,12 @@ static const struct group {
     {"a read of memory", SCALAR | IN(COMMANDS), .properties = FORM_LOADS},
     {"a load", IN(AGU), .properties = FORM_LOADS},
     {"a store", IN(AGU), .properties = FORM_STORES},
-    {"a multiplication", IN(ALU), .operations = {BASIC_MUL, BASIC_MULU, BASIC_MADD}},
-    {"a division", IN(ALU), .operations = {BASIC_DIV, BASIC_DIVU, BASIC_REM, BASIC_REMU}},
-    {"a multiplication or division", IN(ALU), .properties = FORM_MULTIPLIES_OR_DIVIDES},
+    {"a multiplication", IN(ALU), .operations = {BASIC_MUL, BASIC_MULU, BASIC_MADD},
+     .is_slow = true},
+    {"a division", IN(ALU), .operations = {BASIC_DIV, BASIC_DIVU, BASIC_REM, BASIC_REMU},
+     .is_slow = true},
+    {"a multiplication or division", IN(ALU), .properties = FORM_MULTIPLIES_OR_DIVIDES,
+     .is_slow = true},
     {"a block start or stop", IN(COMMANDS), .properties = FORM_COMMITS_BLOCK},
     {"a block start", IN(COMMANDS), .properties = FORM_STARTS_BLOCK},
     {"a block stop", IN(COMMANDS), .properties = FORM_STOPS_BLOCK},
@@ -55,6 +59,8 @@ static const struct group {
     {"a PC-relative access", IN(AGU), .properties = FORM_PC_RELATIVE},
     {"a prefetch", IN(AGU), .properties = FORM_PREFETCHES},
     {"LR or SC", IN(AMO), .properties = FORM_RESERVES | FORM_NEEDS_RESERVATION},
+    {"an LR", IN(AMO), .properties = FORM_RESERVES},
+    {"an SC", IN(AMO), .properties = FORM_NEEDS_RESERVATION},
     {"a compare-and-swap", IN(AMO), .properties = FORM_COMPARES_AND_SWAPS},
     {"an atomic read-modify-write", IN(AMO), .operations = {BASIC_UPDATE}},
     {"a cache or TLB operation", IN(SYS), .properties = FORM_MAINTAINS},
@@ -79,6 +85,7 @@ static const struct group {
     {"a tile minimum or maximum", TILE, .operations = {BASIC_MIN, BASIC_MAX}},
     {"a tile division", TILE, .operations = {BASIC_DIV, BASIC_REM}},
     {"a gather or scatter", TILE, .operations = {BASIC_GATHER, BASIC_SCATTER}},
+    {"a tile conversion", TILE, .parts = {OP(TCVT), OP(TQUANT), OP(TDEQUANT)}},
     {"a sort", TILE, .operations = {BASIC_SORT}},
     {"TEXP or TLOG", TILE, .operations = {BASIC_EXP, BASIC_LOG, BASIC_EXPDIF}},
     {"a division or reciprocal", TILE | IN(FSU),
@@ -190,12 +197,8 @@ bool is_timing_group(unsigned group)
 
 bool is_slow(unsigned subject)
 {
-    if (subject >= FIRST_GROUP) {
-        const struct group *group = &groups[subject - FIRST_GROUP];
-        return group->features == IN(ALU) &&
-               (group->properties == FORM_MULTIPLIES_OR_DIVIDES ||
-                group->operations[0] == BASIC_MUL || group->operations[0] == BASIC_DIV);
-    }
+    if (subject >= FIRST_GROUP)
+        return groups[subject - FIRST_GROUP].is_slow;
     return subject < FIRST_OPERATION && forms[subject].family == FAMILY_ALU &&
            form_is(&forms[subject], FORM_MULTIPLIES_OR_DIVIDES);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "isa/system_register.h"
+#include "runner/select/walk.h"
 
 /* The other instruction stands between the two texts. The handicap is high for what a program has
  * by the way, and a pipeline seldom minds. */
@@ -56,6 +57,13 @@ static const struct {
     [BRANCHES_FAR] = {" that branches to a far address", NULL, 0},
     [RUNS_STORED_CODE] = {" that the program wrote before it ran", NULL, 0},
     [FILLS_STORE_BUFFER] = {" that ends a burst of five stores or more", NULL, 0},
+    [TAKES_OTHER_RESULT] = {" that takes for an operand the unrelated result of ", "", 0.06},
+    [MISSES_STORE] = {" that misses the bytes written by ", "", 0},
+    [TAKES_OTHER_STORE] = {" that takes outdated or unrelated bytes from ", "", 0.02},
+    [LOSES_RESULT] = {" whose result is lost", NULL, 0},
+    [IS_DROPPED] = {" that is dropped", NULL, 0.02},
+    [IS_REPEATED] = {" that takes effect twice", NULL, 0.02},
+    [PUSHES_TWICE] = {" that adds two entries to its queue", NULL, 0.1},
 };
 
 static const char *const qualifiers[] = {[QUALIFIER_NONE] = "",
@@ -81,6 +89,60 @@ static unsigned distance_of(struct trait trait)
 static enum qualifier qualifier_of(struct trait trait)
 {
     return trait.value >> 8;
+}
+
+unsigned subject_of_form(const struct form *form)
+{
+    return form ? mnemonic_part(form) : NO_INSTRUCTION;
+}
+
+enum relation role_of(const struct form *form, enum field_name field)
+{
+    bool is_left = field == FIELD_SrcL, is_right = field == FIELD_SrcR;
+    if (form->family == FAMILY_CMD)
+        return READS_OPERAND;
+    if (!form_is(form, FORM_ACCESSES_MEMORY))
+        return is_left ? READS_LEFT : is_right ? READS_RIGHT : READS_THIRD;
+    bool only_stores = !form_is(form, FORM_LOADS);
+    if (only_stores && !form_is(form, FORM_READS_T1) &&
+        !(form_field(form, FIELD_SrcD) && form_field(form, FIELD_SrcL)))
+        return is_right ? READS_BASE : READS_DATA;
+    return is_left ? READS_BASE : is_right && form->family == FAMILY_AGU ? READS_INDEX : READS_DATA;
+}
+
+void add_operand_hazards(trait_list *found, unsigned subject, enum relation role, unsigned selector,
+                         unsigned producer, unsigned distance)
+{
+    enum qualifier through = selector < GPR_COUNT     ? THROUGH_GPR
+                             : selector < NEWEST_OF_U ? THROUGH_T
+                                                      : THROUGH_U;
+    APPEND(*found) = hazard(subject, READS_OPERAND, producer, distance, through);
+    if (role != READS_OPERAND)
+        APPEND(*found) = hazard(subject, role, producer, distance, through);
+    /* Pipelines often give an address the ports of the arithmetic. */
+    if (role >= READS_LEFT && role <= READS_DATA)
+        APPEND(*found) =
+            hazard(subject, READS_LEFT_OR_BASE + (role - READS_LEFT) % (READS_BASE - READS_LEFT),
+                   producer, distance, through);
+}
+
+static enum qualifier destination_of(const struct form *form, uint64_t word)
+{
+    uint8_t selectors[2];
+    if (!form || form->family == FAMILY_CMD || !form_destinations(form, word, selectors))
+        return QUALIFIER_NONE;
+    return selectors[0] >= PUSH_TO_U                  ? TO_QUEUE
+           : selectors[0] && selectors[0] < GPR_COUNT ? TO_GPR
+                                                      : QUALIFIER_NONE;
+}
+
+void add_skipped_hazards(trait_list *found, struct instruction word, enum relation skipped,
+                         unsigned transfer, unsigned slot)
+{
+    const struct form *form = decode(word);
+    enum qualifier to = destination_of(form, word.word);
+    APPEND(*found) = hazard(subject_of_form(form), skipped, transfer, slot, to);
+    APPEND(*found) = hazard(subject_of_form(form), SKIPPED, transfer, slot, to);
 }
 
 size_t wider_hazards(struct trait fact, struct trait wider[MOST_WIDER_HAZARDS])
@@ -150,4 +212,11 @@ double hazard_handicap(struct trait trait)
     return relations[trait.which].handicap + handicap_of_end(trait.subject) +
            handicap_of_end(trait.other) + (is_any_use ? 0.1 : 0.002) * !distance_of(trait) +
            0.005 * (qualifier_of(trait) != QUALIFIER_NONE);
+}
+
+unsigned hazard_detail_count(struct trait trait)
+{
+    return (trait.subject != ANY_SUBJECT) + (trait.subject < ANY_SUBJECT) +
+           (trait.other != ANY_SUBJECT) + (trait.other < ANY_SUBJECT) + (distance_of(trait) != 0) +
+           (qualifier_of(trait) != QUALIFIER_NONE);
 }

@@ -56,6 +56,15 @@ enum relation {
     BRANCHES_FAR,
     RUNS_STORED_CODE,
     FILLS_STORE_BUFFER,
+
+    /* No case has these of itself. They are what a core did wrong: see missteps.h. */
+    TAKES_OTHER_RESULT,
+    MISSES_STORE,
+    TAKES_OTHER_STORE,
+    LOSES_RESULT,
+    IS_DROPPED,
+    IS_REPEATED,
+    PUSHES_TWICE,
     RELATION_COUNT
 };
 
@@ -87,11 +96,32 @@ static inline struct trait hazard(unsigned subject, enum relation relation, unsi
     return (struct trait){subject, DETAIL_HAZARD, relation, other, qualifier << 8 | distance};
 }
 
+static inline bool is_misstep(struct trait trait)
+{
+    return is_hazard(trait) && trait.which >= TAKES_OTHER_RESULT;
+}
+
+/* NO_INSTRUCTION for NULL. */
+unsigned subject_of_form(const struct form *form);
+
+/* The relation in which a source field stands to its producer. */
+enum relation role_of(const struct form *form, enum field_name field);
+
+void add_operand_hazards(trait_list *found, unsigned subject, enum relation role, unsigned selector,
+                         unsigned producer, unsigned distance);
+
+/* Of a word that lies so many slots behind one that goes elsewhere. */
+void add_skipped_hazards(trait_list *found, struct instruction word, enum relation skipped,
+                         unsigned transfer, unsigned slot);
+
 /* The hazard itself, and what it implies of the same subject. Returns their number. */
 size_t wider_hazards(struct trait fact, struct trait wider[MOST_WIDER_HAZARDS]);
 
 /* As detail_text and trait_handicap. */
 char *hazard_text(struct trait trait);
 double hazard_handicap(struct trait trait);
+
+/* A group at either end, a distance and a qualifier count once, and a mnemonic twice. */
+unsigned hazard_detail_count(struct trait trait);
 
 #endif

@@ -47,11 +47,8 @@ static void draw_samples(struct facts *facts, const case_numbers *failures, stru
                          struct sample *passing)
 {
     const struct report *report = facts->report;
-    size_t vectors = 1;
-    for (size_t i = 1; i < failures->count; i++)
-        vectors +=
-            facts->cases[failures->items[i]].vector != facts->cases[failures->items[i - 1]].vector;
-    size_t most = MOST_FAILURES / vectors + 2, spare = SPARE_PASSES / report->case_count;
+    size_t most = MOST_FAILURES / count_vectors(facts, failures) + 2,
+           spare = SPARE_PASSES / report->case_count;
     case_numbers failed = {0}, passed = {0};
     for (size_t at = 0, next = 0; at < report->case_count; at++) {
         bool is_failure = next < failures->count && failures->items[next] == at;
@@ -78,17 +75,15 @@ static double *count_sample(struct census *census, const struct sample *sample)
 {
     double *counts = new_counts(census);
     for (size_t i = 0; i < sample->cases.count; i++)
-        add_to_counts(census, sample->cases.items[i], sample->weights.items[i], counts);
+        add_to_counts(census, census->facts->cases[sample->cases.items[i]].all,
+                      sample->weights.items[i], counts);
     return counts;
 }
 
 static size_t vectors_with(const struct facts *facts, const case_numbers *cases, struct trait trait)
 {
     case_numbers having = cases_with(facts, cases, trait);
-    size_t vectors = 0;
-    for (size_t i = 0; i < having.count; i++)
-        vectors +=
-            !i || facts->cases[having.items[i]].vector != facts->cases[having.items[i - 1]].vector;
+    size_t vectors = count_vectors(facts, &having);
     free(having.items);
     return vectors;
 }
@@ -138,4 +133,9 @@ bool is_convincing(struct suspect suspect)
 {
     return suspect.vectors >= 3 && suspect.coverage >= 0.7 &&
            (is_hazard(suspect.trait) ? suspect.strength >= 0.25 : suspect.precision >= 0.25);
+}
+
+bool is_beyond_doubt(struct suspect suspect)
+{
+    return suspect.strength >= (is_hazard(suspect.trait) ? 0.3 : 0.4);
 }

@@ -19,4 +19,7 @@ struct suspect find_suspect(struct facts *facts, const case_numbers *failures);
 /* Whether it says more than the name of a vector would. */
 bool is_convincing(struct suspect suspect);
 
+/* Whether it is so clear that no misstep need be looked for. */
+bool is_beyond_doubt(struct suspect suspect);
+
 #endif

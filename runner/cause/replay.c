@@ -74,20 +74,6 @@ static unsigned latency_of(struct mark producer)
     return is_slow(producer.subject) ? FARTHEST_HAZARD : WINDOW;
 }
 
-static enum relation role_of(const struct form *form, enum field_name field)
-{
-    bool is_left = field == FIELD_SrcL, is_right = field == FIELD_SrcR;
-    if (form->family == FAMILY_CMD)
-        return READS_OPERAND;
-    if (!form_is(form, FORM_ACCESSES_MEMORY))
-        return is_left ? READS_LEFT : is_right ? READS_RIGHT : READS_THIRD;
-    bool only_stores = !form_is(form, FORM_LOADS);
-    if (only_stores && !form_is(form, FORM_READS_T1) &&
-        !(form_field(form, FIELD_SrcD) && form_field(form, FIELD_SrcL)))
-        return is_right ? READS_BASE : READS_DATA;
-    return is_left ? READS_BASE : is_right && form->family == FAMILY_AGU ? READS_INDEX : READS_DATA;
-}
-
 static bool is_in_flight(const struct history *past, struct mark producer)
 {
     return producer.step && past->now.step - producer.step <= latency_of(producer);
@@ -133,22 +119,15 @@ static void relate_company(struct replayer *self, unsigned selector)
 static void read_register(struct replayer *self, enum relation role, unsigned selector)
 {
     struct mark producer = self->past.writers[selector];
-    enum qualifier through = selector < GPR_COUNT     ? THROUGH_GPR
-                             : selector < NEWEST_OF_U ? THROUGH_T
-                                                      : THROUGH_U;
     relate_lookalikes(self, selector);
     if (!selector) {
         relate(self, READS_ZERO, producer, WINDOW, QUALIFIER_NONE);
         return;
     }
     relate_company(self, selector);
-    relate(self, READS_OPERAND, producer, latency_of(producer), through);
-    if (role != READS_OPERAND)
-        relate(self, role, producer, latency_of(producer), through);
-    /* Pipelines often give an address the ports of the arithmetic. */
-    if (role >= READS_LEFT && role <= READS_DATA)
-        relate(self, READS_LEFT_OR_BASE + (role - READS_LEFT) % (READS_BASE - READS_LEFT), producer,
-               latency_of(producer), through);
+    if (is_in_flight(&self->past, producer))
+        add_operand_hazards(&self->found, self->past.now.subject, role, selector, producer.subject,
+                            self->past.now.step - producer.step);
     if (selector < GPR_COUNT && is_slow(self->past.now.subject))
         self->past.readers[selector] = self->past.now;
 }
@@ -293,21 +272,6 @@ static void use_memory(struct replayer *self)
 
 /* ---- Control ---- */
 
-static unsigned subject_of(const struct form *form)
-{
-    return form ? mnemonic_part(form) : NO_INSTRUCTION;
-}
-
-static enum qualifier destination_of(const struct form *form, uint64_t word)
-{
-    uint8_t selectors[2];
-    if (!form || form->family == FAMILY_CMD || !form_destinations(form, word, selectors))
-        return QUALIFIER_NONE;
-    return selectors[0] >= PUSH_TO_U                  ? TO_QUEUE
-           : selectors[0] && selectors[0] < GPR_COUNT ? TO_GPR
-                                                      : QUALIFIER_NONE;
-}
-
 /* What is in flight when the step goes elsewhere, and what a core may have fetched behind it. */
 static void redirect(struct replayer *self, enum relation precedes, enum relation skipped)
 {
@@ -319,11 +283,8 @@ static void redirect(struct replayer *self, enum relation precedes, enum relatio
     for (unsigned slot = 1, length; slot <= SHADOW && address != self->step->next_tpc; slot++) {
         if (pto_fetch(self->model, address, &word, &length) != PTO_SUCCESS || !word)
             return;
-        const struct form *form = decode((struct instruction){word, length});
-        unsigned subject = subject_of(form);
-        enum qualifier to = destination_of(form, word);
-        APPEND(self->found) = hazard(subject, skipped, past->now.subject, slot, to);
-        APPEND(self->found) = hazard(subject, SKIPPED, past->now.subject, slot, to);
+        add_skipped_hazards(&self->found, (struct instruction){word, length}, skipped,
+                            past->now.subject, slot);
         address += length;
     }
 }
@@ -375,7 +336,7 @@ static void take_step(struct replayer *self)
 {
     struct history *past = &self->past;
     self->form = self->step->form == PTO_NO_FORM ? NULL : &forms[self->step->form];
-    past->now = (struct mark){past->now.step + 1, subject_of(self->form)};
+    past->now = (struct mark){past->now.step + 1, subject_of_form(self->form)};
     fetch(self);
     if (self->form) {
         read_registers(self);
@@ -411,6 +372,12 @@ static struct readings readings_of(const struct test_case *test)
     return default_readings();
 }
 
+void begin_replay(struct pto_machine *model, const struct test_case *test)
+{
+    give_readings(model, readings_of(test));
+    pto_reset(model);
+}
+
 /* False if the replay ends before the step. */
 static bool execute(struct replayer *self, const struct action *exec)
 {
@@ -426,8 +393,7 @@ const trait_list *replay_hazards(struct replayer *self, const struct test_case *
 {
     self->found.count = 0;
     self->past = (struct history){0};
-    give_readings(self->model, readings_of(test));
-    pto_reset(self->model);
+    begin_replay(self->model, test);
     const struct action *end = last ? last + 1 : test->actions + test->action_count;
     for (const struct action *at = test->actions; at < end; at++) {
         if (at->kind == ACTION_SET)

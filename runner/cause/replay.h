@@ -3,11 +3,15 @@
 #ifndef RUNNER_CAUSE_REPLAY_H
 #define RUNNER_CAUSE_REPLAY_H
 
+#include "model/pto.h"
 #include "runner/cause/hazard.h"
 #include "suite/suite.h"
 
 /* A longer program goes round its loops. */
 enum { MOST_STEPS = 4096 };
+
+/* Resets the model, with the readings under which the case has its own actions. */
+void begin_replay(struct pto_machine *model, const struct test_case *test);
 
 struct replayer *open_replayer(void);
 void close_replayer(struct replayer *self);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/cause/mechanism.h"
 #include "runner/cause/programs.h"
 #include "runner/cause/scenario.h"
 #include "runner/cause/search.h"
@@ -10,7 +11,7 @@
 /* More failures than this are thinned out, and the passes alike, before they are compared. */
 enum { MOST_COMPARED = 2000 };
 
-enum { MOST_SUSPECTS = 3 };
+enum { MOST_SUSPECTS = 3, FEWEST_SCATTERED = 5 /* vectors */ };
 
 static size_t stride_for(const case_numbers *failures)
 {
@@ -123,20 +124,38 @@ static void add_suspect(struct explainer *self, struct suspect suspect)
     rule->passes = (size_t)((double)rule->failures.count * (1 / suspect.precision - 1));
 }
 
-/* Takes the programs. */
-static void add_scenario(struct explainer *self)
+static case_numbers take_programs(struct explainer *self)
 {
     case_numbers programs = self->left;
     self->left = all_but_programs(self);
     take_out(&programs, &self->left);
+    return programs;
+}
+
+static void add_scenario(struct explainer *self)
+{
+    case_numbers programs = take_programs(self);
     APPEND(self->rules) = (struct rule){any_vector, no_trait, programs,
                                         .example = find_scenario(self->facts, &programs)};
+}
+
+/* Failures in a few vectors are told better by what those are about. */
+static bool add_mechanism(struct explainer *self)
+{
+    if (count_vectors(self->facts, &self->left) < FEWEST_SCATTERED)
+        return false;
+    struct trait mechanism = find_mechanism(self->facts, &self->left);
+    if (is_hazard(mechanism))
+        APPEND(self->rules) = (struct rule){mechanism, no_trait, .failures = take_programs(self)};
+    return is_hazard(mechanism);
 }
 
 static void explain_by_programs(struct explainer *self, bool may_defer)
 {
     for (size_t found = 0; share_of_programs(self->facts, &self->left) > 0.5; found++) {
         struct suspect suspect = find_suspect(self->facts, &self->left);
+        if (!self->rules.count && !is_beyond_doubt(suspect) && add_mechanism(self))
+            return;
         if (may_defer && fails_alone(self, suspect))
             return;
         if (found < MOST_SUSPECTS && is_convincing(suspect))

@@ -7,11 +7,12 @@
 #include "runner/cause/census.h"
 
 enum {
-    LARGEST_SAMPLE = 2000,
-    FEW_FAILURES = 4,
+    FEW_FAILURES = 6,
     LEAST_SHARING = 3, /* instructions, for a case's name to be a cause */
     /* So that a run with few passes of its own can still rank its traits. */
-    IMAGINED_PASSES = 1000
+    IMAGINED_PASSES = 1000,
+    /* A vector's cases are much alike. Beyond so many failures or passes, each counts for less. */
+    FULLY_COUNTED = 4
 };
 
 /* A second trait must keep this share of the failures, and add this much information. */
@@ -22,10 +23,12 @@ static const double detail_cost = 2, detail_cost_of_handicap = 70;
 static const double least_evidence = 8;
 
 /* For a group of which most is cleared, and for a trait that only cleared instructions have. */
-static const double wide_handicap = 0.2, cleared_handicap = 0.35;
+static const double wide_handicap = 0.2, cleared_handicap = 0.35, cleared_cost = 4;
+/* The vectors of a command do not try what each operation does with its fields. */
+static const double header_handicap = 0.05;
 /* An instruction that is not where the failures show is likely a bystander too: always a little,
- * and more so if it only comes before a wrong trap, or heads the block that goes wrong. */
-static const double remote_cost = 4, remote_handicap = 0.12;
+ * and more so if it only comes before a wrong trap, or beside the block that made a wrong tile. */
+static const double remote_cost = 4, remote_handicap = 0.08, idle_handicap = 0.12;
 /* Of the cases with a tile operation, the share that makes a header's value a common one. */
 static const double common_share = 0.25;
 
@@ -33,28 +36,52 @@ struct search {
     const struct facts *facts;
     struct census census;
     case_numbers passes, left;
+    double *weights;     /* by case */
     bool *is_accusable;  /* by trait */
     double *passes_with; /* by trait */
-    double tile_cases;
-    /* Among the failures that are left: the share whose focus is each subject. */
-    double in_focus[SUBJECT_LIMIT];
-    bool most_trap;
+    double passing, tile_cases;
+    /* Of the failures that are left: their weight, and the shares of it that are decided at a step,
+     * that have a tile block for their focus, and that are in the vectors of one instruction. */
+    double failing, at_steps, in_blocks, at_home;
     const struct bystanders *bystanders;
+};
+
+/* The weight of the cases with one trait. */
+struct support {
+    double failures, focused, passes;
 };
 
 struct candidate {
     uint32_t trait;
     double score;
+    struct support support;
 };
 
-/* For each trait, how many of the cases have it, as a sample of at most `most` shows. */
-static double *count_traits(struct search *self, const case_numbers *cases, size_t most)
+static void give_weights(struct search *self, const case_numbers *cases)
+{
+    for (size_t first = 0, end; first < cases->count; first = end) {
+        end = end_of_vector(self->facts, cases, first);
+        for (size_t i = first; i < end; i++)
+            self->weights[cases->items[i]] = fmin(1, sqrt(FULLY_COUNTED / (double)(end - first)));
+    }
+}
+
+static double weight_of(const struct search *self, const case_numbers *cases)
+{
+    double weight = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        weight += self->weights[cases->items[i]];
+    return weight;
+}
+
+/* For each trait, the weight of the cases that have it, at all or in their focus. */
+static double *count_traits(struct search *self, const case_numbers *cases, bool in_focus)
 {
     double *counts = new_counts(&self->census);
-    size_t taken = cases->count < most ? cases->count : most;
-    for (size_t i = 0; i < taken; i++)
-        add_to_counts(&self->census, cases->items[i * cases->count / taken],
-                      (double)cases->count / (double)taken, counts);
+    for (const uint32_t *at = cases->items; at < cases->items + cases->count; at++)
+        add_to_counts(&self->census,
+                      in_focus ? self->facts->cases[*at].in_focus : self->facts->cases[*at].all,
+                      self->weights[*at], counts);
     return counts;
 }
 
@@ -68,37 +95,29 @@ static double imagined_with(struct trait trait)
                                               : 1);
 }
 
-/* How far from where the failures show the trait is, from 0 to 1. A header command is part of the
- * operation that it serves, but only a value that few have says more than that operation does. */
-static double remoteness(const struct search *self, struct trait trait, double cases)
+/* A command is part of the operation that it serves, but only a value that few have says more than
+ * that operation does. */
+static bool only_heads_a_block(const struct search *self, struct trait trait,
+                               struct support support)
 {
-    double share = self->in_focus[trait.subject];
-    bool is_header = trait.subject < FIRST_OPERATION &&
-                     form_is(&forms[trait.subject], FORM_IN_HEADER) &&
-                     trait.detail > DETAIL_COMPLETES;
-    if (is_header && cases < common_share * self->tile_cases)
-        share += self->in_focus[TILE_GROUP];
-    return is_by_label(trait) ? 0 : 1 - fmin(1, share);
-}
-
-static bool is_of_header(struct trait trait)
-{
-    return trait.subject < FIRST_OPERATION &&
-           form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK);
+    if (!is_block_command(trait.subject) || self->in_blocks < 0.6)
+        return false;
+    return !picks_members(trait) || is_incidental(trait) || !trait.value ||
+           support.failures + support.passes >= common_share * self->tile_cases;
 }
 
 static void survey_failures(struct search *self)
 {
-    double each = 1 / (double)self->left.count, at_steps = 0;
-    memset(self->in_focus, 0, sizeof self->in_focus);
-    for (size_t i = 0; i < self->left.count; i++) {
-        const struct case_facts *own = &self->facts->cases[self->left.items[i]];
-        at_steps += each * own->is_at_step;
-        self->in_focus[own->focus] += each;
-        for (const uint16_t *group = groups_of(own->focus); *group; group++)
-            self->in_focus[*group] += each;
+    self->failing = weight_of(self, &self->left);
+    self->at_steps = self->in_blocks = self->at_home = 0;
+    for (const uint32_t *at = self->left.items; at < self->left.items + self->left.count; at++) {
+        const struct case_facts *own = &self->facts->cases[*at];
+        double share = self->weights[*at] / self->failing;
+        self->at_steps += share * own->focus.went_wrong_itself;
+        const char *const *mnemonics = self->facts->report->cases[*at].vector->mnemonics;
+        self->at_home += share * (mnemonics[0] && !mnemonics[1]);
+        self->in_blocks += share * (own->focus.first < own->focus.last);
     }
-    self->most_trap = at_steps > 0.75;
 }
 
 /* Marks the traits that an instruction which is not cleared gives to some case. */
@@ -108,7 +127,7 @@ static void find_accusable(struct search *self)
     self->is_accusable = allocate(census->traits.keys.count, sizeof *self->is_accusable);
     for (size_t i = 0; i < self->left.count; i++) {
         const struct case_facts *own = &self->facts->cases[self->left.items[i]];
-        for (size_t k = own->first; k < own->end; k++) {
+        for (size_t k = own->all.first; k < own->all.end; k++) {
             uint32_t fact = self->facts->of_cases.items[k];
             unsigned subject = trait_at(&self->facts->numbering, fact).subject;
             if (subject < NO_INSTRUCTION && self->bystanders->cleared[subject])
@@ -120,21 +139,33 @@ static void find_accusable(struct search *self)
     }
 }
 
-static double score_of(const struct search *self, uint32_t number, double failures, double passes)
+static bool moves_every_tile(unsigned subject)
+{
+    return subject == FIRST_OPERATION + TILE_OP_TLOAD ||
+           subject == FIRST_OPERATION + TILE_OP_TSTORE;
+}
+
+static double score_of(const struct search *self, uint32_t number, struct support support)
 {
     struct trait trait = trait_at(&self->census.traits, number);
-    double remote = remoteness(self, trait, failures + passes);
-    double handicap =
-        trait_handicap(trait) + (!self->is_accusable[number]                ? cleared_handicap
-                                 : is_of_bystander(self->bystanders, trait) ? wide_handicap
-                                                                            : 0);
-    if (self->most_trap || (is_of_header(trait) && self->in_focus[TILE_GROUP] > 0.75))
-        handicap += remote * remote_handicap;
-    double cost = remote * remote_cost;
+    double remote = 1 - support.focused / support.failures;
+    double handicap = trait_handicap(trait) + remote * remote_handicap, cost = remote * remote_cost;
     if (trait.detail > DETAIL_COMPLETES)
         cost += detail_cost + detail_cost_of_handicap * trait_handicap(trait);
-    return information(failures, passes, (double)self->left.count,
-                       (double)self->passes.count + IMAGINED_PASSES) *
+    if (!self->is_accusable[number] && is_block_command(trait.subject) && picks_members(trait)) {
+        handicap += header_handicap;
+    } else if (!self->is_accusable[number]) {
+        handicap += cleared_handicap;
+        cost += cleared_cost;
+    } else if (is_of_bystander(self->bystanders, trait)) {
+        double passing = support.passes / (support.failures + support.passes);
+        bool is_shared = self->bystanders->accused[trait.subject] > LEAST_SHARING;
+        handicap += wide_handicap * (is_shared ? fmin(1, 2 * passing) : 1);
+    }
+    if (self->at_steps > 0.75 || (self->in_blocks > 0.75 && !moves_every_tile(trait.subject)))
+        handicap += remote * idle_handicap;
+    return information(support.failures, support.passes, self->failing,
+                       self->passing + IMAGINED_PASSES) *
                (1 - handicap) -
            cost;
 }
@@ -142,37 +173,52 @@ static double score_of(const struct search *self, uint32_t number, double failur
 static bool is_candidate(const struct search *self, struct trait trait, bool narrows)
 {
     if (trait.detail == DETAIL_VECTOR)
-        return !narrows && trait.which != any_vector.which;
+        return !narrows;
     if (trait.detail == DETAIL_PHRASE)
         return !narrows && self->bystanders->accused[trait.subject] >= LEAST_SHARING;
-    return narrows ? !is_usual_value(trait) : trait.detail != DETAIL_NAMED;
+    if (!narrows)
+        return trait.detail != DETAIL_NAMED;
+    return !is_usual_value(trait) &&
+           !(moves_every_tile(trait.subject) && trait.detail <= DETAIL_COMPLETES);
+}
+
+/* One or two instructions that fail, in a group that is otherwise sound, are told apart. */
+static bool joins_strangers(const struct search *self, struct trait trait)
+{
+    const struct bystanders *bystanders = self->bystanders;
+    return trait.subject >= ANY_SUBJECT && bystanders->accused[trait.subject] &&
+           bystanders->accused[trait.subject] < LEAST_SHARING && is_of_bystander(bystanders, trait) &&
+           self->left.count > FEW_FAILURES && self->at_home > 0.6;
 }
 
 static struct candidate best_trait(struct search *self, const case_numbers *failures,
                                    const double *passes_with, bool narrows)
 {
-    double *failures_with = count_traits(self, failures, LARGEST_SAMPLE);
-    double least = narrows ? kept_by_narrowing * (double)failures->count : 0.5;
-    struct candidate best = {0, -INFINITY}, field = best;
+    double *failures_with = count_traits(self, failures, false),
+           *focused = count_traits(self, failures, true);
+    double least = narrows ? kept_by_narrowing * weight_of(self, failures) : 0;
+    struct candidate best = {.score = -INFINITY}, field = best;
     for (uint32_t i = 0; i < self->census.traits.keys.count; i++) {
-        if (failures_with[i] < least)
-            continue;
         struct trait trait = trait_at(&self->census.traits, i);
-        if (!is_candidate(self, trait, narrows))
+        if (failures_with[i] <= least || !is_candidate(self, trait, narrows))
             continue;
-        double score = score_of(self, i, failures_with[i],
-                                passes_with[i] + (narrows ? 0 : imagined_with(trait)));
-        if (score > best.score)
-            best = (struct candidate){i, score};
-        if (score > field.score && failures_with[i] > 2 * passes_with[i] &&
+        struct support support = {failures_with[i], fmin(focused[i], failures_with[i]),
+                                  passes_with[i] + (narrows ? 0 : imagined_with(trait))};
+        if (only_heads_a_block(self, trait, support) || (!narrows && joins_strangers(self, trait)))
+            continue;
+        struct candidate own = {i, score_of(self, i, support), support};
+        if (own.score > best.score)
+            best = own;
+        if (own.score > field.score && support.failures > 2 * passes_with[i] &&
             (trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER))
-            field = (struct candidate){i, score};
+            field = own;
     }
     /* A bug in two values of a field is told better by each than by what the two have in common. */
-    if (!narrows && field.score > 0 && 2 * failures_with[best.trait] < passes_with[best.trait] &&
-        5 * failures_with[field.trait] >= 2 * failures_with[best.trait])
+    if (!narrows && field.score > 0 && 2 * best.support.failures < passes_with[best.trait] &&
+        5 * field.support.failures >= 2 * best.support.failures)
         best = field;
     free(failures_with);
+    free(focused);
     return best;
 }
 
@@ -187,22 +233,20 @@ static void adopt_narrowing(const struct facts *facts, struct rule *rule)
             (struct trait){own.subject, DETAIL_HEADER, second.which, second.subject, second.value};
     else if (second.subject < ANY_SUBJECT)
         return;
-    case_numbers having = cases_with(facts, &rule->failures, own);
-    if (having.count == rule->failures.count)
+    if (count_with(facts, &rule->failures, own) == rule->failures.count)
         rule->narrowing = own;
-    free(having.items);
 }
 
-static void narrow(struct search *self, struct rule *rule, struct candidate first)
+static void narrow(struct search *self, struct rule *rule, struct candidate first,
+                   const case_numbers *passes)
 {
-    case_numbers passes = cases_with(self->facts, &self->passes, rule->trait);
-    double *passes_with = count_traits(self, &passes, LARGEST_SAMPLE);
+    double *passes_with = count_traits(self, passes, false);
     struct candidate second = best_trait(self, &rule->failures, passes_with, true);
     if (second.score > first.score * narrowing_factor + narrowing_cost) {
         case_numbers wider = rule->failures;
         rule->narrowing = trait_at(&self->census.traits, second.trait);
         rule->failures = cases_with(self->facts, &wider, rule->narrowing);
-        rule->passes = (size_t)passes_with[second.trait];
+        rule->passes = count_with(self->facts, passes, rule->narrowing);
         free(wider.items);
         if (trait_handicap(rule->narrowing) < trait_handicap(rule->trait) &&
             rule->narrowing.subject < NO_INSTRUCTION &&
@@ -213,21 +257,26 @@ static void narrow(struct search *self, struct rule *rule, struct candidate firs
         adopt_narrowing(self->facts, rule);
     }
     free(passes_with);
-    free(passes.items);
 }
 
-/* The member of the trait's group that gives it to the most of these cases. */
+static void count_members(const struct facts *facts, struct span span, struct trait trait,
+                          size_t counts[ANY_SUBJECT + 1])
+{
+    for (size_t at = span.first; at < span.end; at++) {
+        struct trait fact = trait_at(&facts->numbering, facts->of_cases.items[at]);
+        counts[fact.subject] += implies(fact, trait);
+    }
+}
+
+/* The member of the trait's group that gives it to the most of these cases. One in focus counts
+ * twice. */
 static unsigned commonest_member(const struct facts *facts, const case_numbers *cases,
                                  struct trait trait)
 {
     size_t counts[ANY_SUBJECT + 1] = {0};
     for (size_t i = 0; i < cases->count; i++) {
-        const struct case_facts *own = &facts->cases[cases->items[i]];
-        for (size_t at = own->first; at < own->end; at++) {
-            struct trait fact = trait_at(&facts->numbering, facts->of_cases.items[at]);
-            if (implies(fact, trait))
-                counts[fact.subject]++;
-        }
+        count_members(facts, facts->cases[cases->items[i]].all, trait, counts);
+        count_members(facts, facts->cases[cases->items[i]].in_focus, trait, counts);
     }
     unsigned best = 0;
     for (unsigned subject = 1; subject < ANY_SUBJECT; subject++)
@@ -254,10 +303,14 @@ static void find_members(const struct facts *facts, struct rule *rule)
 static bool is_guess(const struct search *self, struct candidate candidate)
 {
     struct trait trait = trait_at(&self->census.traits, candidate.trait);
-    return candidate.score < least_evidence && self->left.count <= FEW_FAILURES &&
-           (trait.subject >= NO_INSTRUCTION ||
-            (trait.subject >= FIRST_OPERATION && !self->is_accusable[candidate.trait]) ||
-            (self->most_trap && self->in_focus[trait.subject] < 0.5));
+    if (self->left.count > FEW_FAILURES)
+        return false;
+    return !self->is_accusable[candidate.trait] ||
+           (moves_every_tile(trait.subject) && !self->bystanders->accused[trait.subject]) ||
+           (candidate.score < least_evidence &&
+            (trait.subject >= NO_INSTRUCTION ||
+             (self->at_steps > 0.75 &&
+              2 * candidate.support.focused < candidate.support.failures)));
 }
 
 static struct rule next_rule(struct search *self, size_t earlier)
@@ -269,38 +322,49 @@ static struct rule next_rule(struct search *self, size_t earlier)
         return (struct rule){.trait = any_vector, .narrowing = no_trait};
     }
     struct trait trait = trait_at(&self->census.traits, best.trait);
+    case_numbers passes = cases_with(self->facts, &self->passes, trait);
     struct rule rule = {trait, no_trait, cases_with(self->facts, &self->left, trait),
-                        .passes = (size_t)self->passes_with[best.trait]};
+                        .passes = passes.count};
     if (earlier < MOST_NARROWED_RULES && rule.passes && !is_by_label(rule.trait))
-        narrow(self, &rule, best);
+        narrow(self, &rule, best, &passes);
+    free(passes.items);
     if (rule.trait.subject >= ANY_SUBJECT && !picks_members(rule.trait) &&
+        (rule.trait.detail <= DETAIL_FAULT || rule.passes > rule.failures.count) &&
         is_of_bystander(self->bystanders, rule.trait))
         find_members(self->facts, &rule);
     take_out(&self->left, &rule.failures);
     return rule;
 }
 
-static double count_tile_cases(const struct facts *facts, const case_numbers *cases)
+static double weight_of_tile_cases(const struct search *self, const case_numbers *cases)
 {
-    case_numbers having = cases_with(facts, cases, (struct trait){.subject = TILE_GROUP});
+    case_numbers having = cases_with(self->facts, cases, (struct trait){.subject = TILE_GROUP});
+    double weight = weight_of(self, &having);
     free(having.items);
-    return (double)having.count;
+    return weight;
 }
 
-void search_for_rules(const struct facts *facts, const struct bystanders *bystanders,
+void search_for_rules(struct facts *facts, const struct bystanders *bystanders,
                       case_numbers failures, const case_numbers *passes, rule_list *rules)
 {
     struct search self = {facts, .passes = *passes, .left = failures, .bystanders = bystanders};
-    self.tile_cases = count_tile_cases(facts, &failures) + count_tile_cases(facts, passes);
+    self.weights = allocate(facts->report->case_count, sizeof *self.weights);
+    for (size_t i = 0; i < failures.count; i++)
+        gather_focus(facts, failures.items[i]);
+    give_weights(&self, &failures);
+    give_weights(&self, passes);
+    self.passing = weight_of(&self, passes);
+    self.tile_cases = weight_of_tile_cases(&self, &failures) + weight_of_tile_cases(&self, passes);
     begin_census(&self.census, facts, &failures, STEP_DETAILS);
     find_accusable(&self);
-    self.passes_with = count_traits(&self, &self.passes, SIZE_MAX);
+    self.passes_with = count_traits(&self, &self.passes, false);
     while (self.left.count && rules->count < MOST_RULES) {
         struct rule rule = next_rule(&self, rules->count);
         rule.failures.count = 0; /* those of the sample */
         APPEND(*rules) = rule;
     }
     census_free(&self.census);
+    free(self.weights);
     free(self.is_accusable);
     free(self.left.items);
     free(self.passes_with);

@@ -10,7 +10,7 @@ enum { MOST_RULES = 48, MOST_NARROWED_RULES = 8 };
 
 /* Adds rules, with no failures yet, until each of these fits one. Takes `failures`. All the cases
  * have their STEP_DETAILS gathered. */
-void search_for_rules(const struct facts *facts, const struct bystanders *bystanders,
+void search_for_rules(struct facts *facts, const struct bystanders *bystanders,
                       case_numbers failures, const case_numbers *passes, rule_list *rules);
 
 #endif

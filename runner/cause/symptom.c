@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "isa/state.h"
 #include "reports/readings.h"
 #include "support/secrets.h"
 
@@ -55,6 +56,8 @@ static text_list symptoms_of(const struct case_result *result, struct arena *are
         APPEND(symptoms) = !strcmp(finding->observed, "no trap")     ? "it does not trap"
                            : same_text(finding->expected, "no trap") ? "it traps"
                                                                      : "it gives another trap";
+    } else if (!strcmp(finding->subject, state_table[STATE_TRAP_CLASS].name)) {
+        APPEND(symptoms) = "it gives another trap";
     } else if (strstr(finding->message, "must not change")) {
         APPEND(symptoms) = "a step that traps has an effect";
     } else if (strstr(finding->observed, "unknown bits")) {

@@ -20,16 +20,22 @@ static const char *const value_classes[] = {"zero",
                                             "a NaN",
                                             "a signaling NaN"};
 
-static const char *const circumstances[] = {"a negative immediate",
-                                            "equal operands",
-                                            "a source in a queue",
-                                            "a queue as its destination",
-                                            "its result discarded",
-                                            "zero as its destination",
-                                            "a source as its destination",
-                                            "fewer valid columns than physical",
-                                            "several rows",
-                                            "several columns"};
+static const char *const circumstances[] = {
+    [WITH_NEGATIVE_IMMEDIATE] = "with a negative immediate",
+    [WITH_EQUAL_OPERANDS] = "with equal operands",
+    [WITH_QUEUE_SOURCE] = "with a source in a queue",
+    [WITH_SOURCE_IN_T] = "with a source in T",
+    [WITH_SOURCE_IN_U] = "with a source in U",
+    [WITH_EMPTY_SOURCE] = "with an empty queue entry as a source",
+    [WITH_QUEUE_DESTINATION] = "with a queue as its destination",
+    [WITH_NO_DESTINATION] = "with its result discarded",
+    [WITH_ZERO_AS_DESTINATION] = "with zero as its destination",
+    [WITH_SOURCE_AS_DESTINATION] = "with a source as its destination",
+    [WITH_SPARE_COLUMNS] = "with fewer valid columns than physical",
+    [WITH_SEVERAL_ROWS] = "with several rows",
+    [WITH_SEVERAL_COLUMNS] = "with several columns",
+    [OUTSIDE_RING_0] = "outside ring 0",
+    [TRAPS_OUTSIDE_RING_0] = "with a trap outside ring 0"};
 
 static char *field_text(struct trait trait, const char *command)
 {
@@ -89,7 +95,7 @@ char *detail_text(struct trait trait)
         return trait.which == TYPES_OF_WIDTH ? format(" on %u-bit types", trait.value)
                                              : format(" on %s types", type_classes[trait.which]);
     case DETAIL_CIRCUMSTANCE:
-        return format(" with %s", circumstances[trait.which]);
+        return format(" %s", circumstances[trait.which]);
     case DETAIL_OPERAND:
         return format(" where %s is %s", operand_name(trait.which), value_classes[trait.value]);
     case DETAIL_RESULT:
@@ -114,6 +120,21 @@ bool is_usual_value(struct trait trait)
            trait.which == FIELD_DataType && trait.value == TYPE_NONE;
 }
 
+bool is_incidental(struct trait trait)
+{
+    return trait.subject < FIRST_OPERATION &&
+           form_is(&forms[trait.subject],
+                   FORM_BINDS_TILES | FORM_BINDS_SHARED | FORM_STARTS_TILE_BLOCK) &&
+           picks_members(trait) && trait.which != FIELD_PEMode;
+}
+
+bool is_block_command(unsigned subject)
+{
+    return subject < FIRST_OPERATION
+               ? form_is(&forms[subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK)
+               : subject > ANY_SUBJECT && home_group(subject) == FIRST_GROUP + FEATURE_COMMANDS;
+}
+
 double trait_handicap(struct trait trait)
 {
     static const double by_detail[DETAIL_COUNT] = {
@@ -128,20 +149,16 @@ double trait_handicap(struct trait trait)
         return 0.04 + hazard_handicap(trait);
     double handicap = by_detail[trait.detail];
     if ((trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER) && !trait.value)
-        handicap += 0.03; /* most cases leave a field at 0 */
+        handicap += trait.detail == DETAIL_HEADER ? 0.08 : 0.03; /* most cases leave it at 0 */
     if (is_usual_value(trait))
         handicap += 0.1;
-    if (trait.subject < FIRST_OPERATION && form_is(&forms[trait.subject], FORM_BINDS_TILES) &&
-        picks_members(trait) && trait.which != FIELD_PEMode)
-        handicap += 0.1; /* a size or a hand is the choice of whoever wrote the case */
-    if (trait.subject < FIRST_OPERATION &&
-        form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK))
+    if (is_incidental(trait))
+        handicap += 0.1;
+    if (is_block_command(trait.subject))
         handicap += 0.01; /* they come with every tile operation */
     if (trait.subject < FIRST_OPERATION &&
         form_is(&forms[trait.subject], FORM_STARTS_TILE_BLOCK | FORM_SETS_DIMENSION))
         handicap += 0.07; /* and these stand for whole sets of them */
-    if (trait.subject > ANY_SUBJECT && home_group(trait.subject) == FIRST_GROUP + FEATURE_COMMANDS)
-        handicap += 0.01;
     return handicap + (trait.subject == ANY_SUBJECT  ? 0.04
                        : trait.subject > ANY_SUBJECT ? 0.03
                                                      : 0);

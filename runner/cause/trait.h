@@ -66,6 +66,9 @@ enum circumstance {
     WITH_NEGATIVE_IMMEDIATE,
     WITH_EQUAL_OPERANDS,
     WITH_QUEUE_SOURCE,
+    WITH_SOURCE_IN_T,
+    WITH_SOURCE_IN_U,
+    WITH_EMPTY_SOURCE,
     WITH_QUEUE_DESTINATION,
     WITH_NO_DESTINATION,
     WITH_ZERO_AS_DESTINATION,
@@ -73,6 +76,8 @@ enum circumstance {
     WITH_SPARE_COLUMNS,
     WITH_SEVERAL_ROWS,
     WITH_SEVERAL_COLUMNS,
+    OUTSIDE_RING_0,
+    TRAPS_OUTSIDE_RING_0
 };
 
 struct trait {
@@ -88,6 +93,11 @@ static const struct trait no_trait = {.subject = ANY_SUBJECT};
 /* Every case has it. Its rule is named after one of its failures. */
 static const struct trait any_vector = {
     .subject = ANY_SUBJECT, .detail = DETAIL_VECTOR, .which = 1};
+
+static inline bool is_any_vector(struct trait trait)
+{
+    return trait.detail == DETAIL_VECTOR && trait.which == any_vector.which;
+}
 
 static inline bool is_hazard(struct trait trait)
 {
@@ -137,6 +147,12 @@ char *detail_text(struct trait trait);
 
 /* Whether it is what a header says when it has nothing to say, as of a second type. */
 bool is_usual_value(struct trait trait);
+
+/* Whether it is a field that is the choice of whoever wrote the case, such as a size or a hand. */
+bool is_incidental(struct trait trait);
+
+/* Whether it starts or ends a block, or stands in a header. */
+bool is_block_command(unsigned subject);
 
 /* From 0 to 1: how much more than a plain instruction it must explain to be worth naming. */
 double trait_handicap(struct trait trait);
