@@ -29,22 +29,6 @@ static bool same_detail(struct trait one, struct trait other)
     return (is_plain(one) && is_plain(other)) || !memcmp(&one, &other, sizeof one);
 }
 
-static bool are_akin(unsigned one, unsigned other)
-{
-    if (one > other)
-        return are_akin(other, one);
-    if (one == other || one >= NO_INSTRUCTION)
-        return one == other && one != ANY_SUBJECT;
-    if (other > ANY_SUBJECT) {
-        for (const uint16_t *group = groups_of(one); *group; group++)
-            if (*group == other)
-                return true;
-        return false;
-    }
-    return basic_operation_of(one) != BASIC_OWN &&
-           basic_operation_of(one) == basic_operation_of(other);
-}
-
 /* The tile engines share their arithmetic with each other and with the FSU. */
 static unsigned realm_of(unsigned subject)
 {

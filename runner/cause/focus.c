@@ -24,11 +24,6 @@ struct tracker {
     bool has_writer, is_loaded;
 };
 
-static bool is_tile_block(struct focus focus)
-{
-    return focus.first < focus.last;
-}
-
 /* A TSTORE only shows what the block before it made, but is as suspect as a TLOAD. */
 static void track_commit(struct tracker *self)
 {

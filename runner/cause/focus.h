@@ -10,6 +10,11 @@ struct focus {
     bool went_wrong_itself;
 };
 
+static inline bool is_tile_block(struct focus focus)
+{
+    return focus.first < focus.last;
+}
+
 /* The action at which a case with this finding was decided, or its last. NULL if it has none. */
 const struct action *deciding_action(const struct test_case *test, const struct finding *finding);
 

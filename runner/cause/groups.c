@@ -203,6 +203,22 @@ bool is_slow(unsigned subject)
            form_is(&forms[subject], FORM_MULTIPLIES_OR_DIVIDES);
 }
 
+bool are_akin(unsigned one, unsigned other)
+{
+    if (one > other)
+        return are_akin(other, one);
+    if (one == other || one >= NO_INSTRUCTION)
+        return one == other && one != ANY_SUBJECT;
+    if (other > ANY_SUBJECT) {
+        for (const uint16_t *group = groups_of(one); *group; group++)
+            if (*group == other)
+                return true;
+        return false;
+    }
+    return basic_operation_of(one) != BASIC_OWN &&
+           basic_operation_of(one) == basic_operation_of(other);
+}
+
 unsigned home_group(unsigned subject)
 {
     if (subject < NO_INSTRUCTION)

@@ -135,6 +135,9 @@ bool is_slow(unsigned subject);
 /* BASIC_OWN for a group, and for a word that is no instruction. */
 enum basic_operation basic_operation_of(unsigned subject);
 
+/* Whether they are one, do the same operation, or are a group and one of its members. */
+bool are_akin(unsigned one, unsigned other);
+
 /* Its family or engine. */
 unsigned home_group(unsigned subject);
 
