@@ -10,7 +10,7 @@
 #include "support/secrets.h"
 
 enum { MOST_STATED_CAUSES = 40, FAILURES_WITH_SOURCES = 200, CAUSES_WITH_NEIGHBOURS = 20 };
-enum { FEWEST_WITH_ONE_MESSAGE = 10 };
+enum { FEWEST_WITH_ONE_MESSAGE = 10, MOST_LACKS_NAMED = 2 };
 
 static char *sentence(char *text)
 {
@@ -47,10 +47,12 @@ static char *stated_cause(const struct analysis *analysis, size_t at, const char
     const struct case_result *result = &analysis->report->cases[at];
     if (result->exemption == EXEMPTION_STALE)
         return copy_text("The list of known failures is out of date");
+    if (analysis->lacking[at] == NO_INSTRUCTION + 1)
+        return copy_text("The target cannot step a word that is no instruction");
     if (analysis->lacking[at])
-        return copy_text(analysis->lacking[at] - 1 == NO_INSTRUCTION
-                             ? "The target cannot step a word that is no instruction"
-                             : "The target lacks instructions");
+        return format("The target lacks %s", analysis->report->missing.count > MOST_LACKS_NAMED
+                                                 ? "instructions"
+                                                 : part_name(analysis->lacking[at] - 1));
     bool is_searched =
         result->status == STATUS_FAIL ||
         (result->status == STATUS_ERROR && (analysis->has_pass || result->finding->instruction));

@@ -117,8 +117,8 @@ static bool strays_from(const struct joiner *self, size_t first, size_t second)
             return true;
     }
     /* A pipeline's bug also shows in cases that are about something else. */
-    bool is_of_pipeline = is_hazard(earlier->trait) ||
-                          share_of_programs(self->facts, &earlier->failures) >= 0.8;
+    bool is_of_pipeline =
+        is_hazard(earlier->trait) || share_of_programs(self->facts, &earlier->failures) >= 0.8;
     bool is_of_tiles = home_group(rule->trait.subject) >= FIRST_GROUP + FEATURE_VEC;
     if (is_poor && is_of_pipeline && !is_of_tiles)
         return true;

@@ -54,7 +54,7 @@ course course_of(struct pto_machine *model, const struct test_case *test)
     const struct pto_record *record;
     reset_to_program(model, test);
     while (steps.count < test->exec_count && pto_tpc(model) != test->program->assembly.end &&
-           pto_step(model, &record) == PTO_SUCCESS && !record->range_count && !record->tile_count)
+           pto_step(model, &record) == PTO_SUCCESS && !is_unbounded(step_of(record).form))
         APPEND(steps) = step_of(record);
     if (steps.count != test->exec_count)
         steps.count = 0;

@@ -19,10 +19,17 @@ struct course_step {
 
 typedef LIST(struct course_step) course;
 
+/* Whether an operand that is wrong could make it run for very long. */
+static inline bool is_unbounded(const struct form *form)
+{
+    return form_is(form, FORM_MOVES_BYTES | FORM_STARTS_TILE_BLOCK);
+}
+
 /* Resets the model, and gives it the case's readings and state. */
 void reset_to_program(struct pto_machine *model, const struct test_case *test);
 
-/* Empty if the program has a tile block or a bulk copy, or steps before it. Free its items. */
+/* Empty if the program has a step that is unbounded, or the case has steps outside it. Free its
+ * items. */
 course course_of(struct pto_machine *model, const struct test_case *test);
 
 #endif

@@ -21,7 +21,7 @@ static const double wide_handicap = 0.2, cleared_handicap = 0.35, cleared_cost =
 static const double header_handicap = 0.05;
 /* An instruction that is not where the failures show is likely a bystander too: always a little,
  * and more so if it only comes before a wrong trap, or beside the block that made a wrong tile. */
-static const double remote_cost = 4, remote_handicap = 0.08, idle_handicap = 0.12;
+static const double remote_cost = 4, remote_handicap = 0.08, idle_handicap = 0.18;
 /* Of the cases with a tile operation, the share that makes a header's value a common one. */
 static const double common_share = 0.25;
 
@@ -148,10 +148,10 @@ static candidate_list candidates_of(struct evidence *self, const case_numbers *f
            *focused = count_traits(self, failures, true);
     candidate_list found = {0};
     for (uint32_t i = 0; i < self->census.traits.keys.count; i++) {
-        struct candidate own = {trait_at(&self->census.traits, i),
-                                .support = {failures_with[i], fmin(focused[i], failures_with[i]),
-                                            passes_with[i]},
-                                .is_accusable = self->is_accusable[i]};
+        struct candidate own = {
+            trait_at(&self->census.traits, i),
+            .support = {failures_with[i], fmin(focused[i], failures_with[i]), passes_with[i]},
+            .is_accusable = self->is_accusable[i]};
         if (failures_with[i] > least && !only_heads_a_block(self, own.trait, own.support))
             APPEND(found) = own;
     }

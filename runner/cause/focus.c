@@ -84,6 +84,10 @@ struct focus focus_of(const struct test_case *test, const struct finding *findin
         return self.latest;
     if (self.decider->kind != ACTION_EXEC)
         return focus_of_check(&self);
+    /* A commit that fails in silence leaves its block open for the next header. */
+    if (form_is(self.walk.form, FORM_IN_HEADER) && !self.decider->fault &&
+        is_tile_block(self.latest) && self.walk.step - self.latest.last <= 2)
+        return (struct focus){self.latest.first, self.walk.step, true};
     return (struct focus){walk_commits(&self.walk) ? self.block_start : self.walk.step,
                           self.walk.step, true};
 }

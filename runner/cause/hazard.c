@@ -198,6 +198,8 @@ static double handicap_of_end(unsigned subject)
 {
     if (is_simple_arithmetic(subject))
         return 0.2;
+    if (subject == FORM_ACRE) /* no other of its family is like it */
+        return 0;
     return subject < ANY_SUBJECT      ? 0.01
            : subject == ANY_SUBJECT   ? 0.009
            : is_timing_group(subject) ? 0.008 - 0.0001 * (subject - FIRST_GROUP)

@@ -6,10 +6,10 @@
 #include "program/model_state.h"
 #include "runner/cause/missteps.h"
 
-enum { FEWEST_EXPLAINED = 4 };
-enum { MOST_SIMULATED = 32, MOST_WORK = 8000000 /* in steps */, PASSES_SURVEYED = 400 };
+enum { FEWEST_EXPLAINED = 4, MOST_SIMULATED = 32, PASSES_SURVEYED = 400 };
+enum { MOST_WORK = 8000000 /* in steps */ };
 
-/* The share of failures that even the right misstep leaves to chance. */
+/* The odds that a failure has another cause, and the share that a misstep must explain. */
 static const double noise = 0.03, least_share = 0.85;
 /* In nats: what a hazard's handicap costs, and each detail that it has. */
 static const double cost_of_handicap = 25, cost_of_detail = 1.5;
@@ -82,23 +82,19 @@ static void number_traits(struct inquiry *self)
 static double *count_missteps(const struct inquiry *self, const trait_list *missteps)
 {
     struct numbering distinct = {0};
-    LIST(size_t) repeats = {0};
-    for (size_t i = 0; i < missteps->count; i++) {
-        uint32_t number = number_trait(&distinct, missteps->items[i]);
-        if (number == repeats.count)
-            APPEND(repeats) = 0;
-        repeats.items[number]++;
-    }
+    uint32_t *repeats = allocate(missteps->count, sizeof *repeats);
+    for (size_t i = 0; i < missteps->count; i++)
+        repeats[number_trait(&distinct, missteps->items[i])]++;
     double *counts = allocate(self->traits.keys.count, sizeof *counts);
     struct trait implied[MOST_IMPLIED];
-    for (size_t i = 0; i < repeats.count; i++)
+    for (size_t i = 0; i < distinct.keys.count; i++)
         for (size_t k = implied_traits(trait_at(&distinct, i), implied); k--;) {
             int64_t number = find_trait(&self->traits, implied[k]);
             if (number >= 0)
-                counts[number] += (double)repeats.items[i];
+                counts[number] += repeats[i];
         }
     numbering_free(&distinct);
-    free(repeats.items);
+    free(repeats);
     return counts;
 }
 

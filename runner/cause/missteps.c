@@ -129,15 +129,25 @@ static struct upset other_bytes(const struct simulation *self, const struct cour
                                                               step->access.address / DOUBLEWORD};
 }
 
-/* The word so many places behind the step. It has no length if there is none. */
+/* It has no length if there is none, or none that is safe to execute. */
+static struct instruction word_at(struct pto_machine *model, uint64_t address)
+{
+    struct instruction word;
+    return pto_fetch(model, address, &word.word, &word.length) == PTO_SUCCESS &&
+                   !is_unbounded(decode(word))
+               ? word
+               : (struct instruction){0};
+}
+
+/* Likewise, so many places behind the step and short of where that goes. 0 places is its own. */
 static struct instruction word_behind(struct pto_machine *model, const struct course_step *step,
                                       unsigned places)
 {
     struct instruction word = step->instruction;
     for (uint64_t address = step->tpc; places--;) {
         address += word.length;
-        if (address == step->next_tpc ||
-            pto_fetch(model, address, &word.word, &word.length) != PTO_SUCCESS || !word.word)
+        word = word_at(model, address);
+        if (address == step->next_tpc || !word.word)
             return (struct instruction){0};
     }
     return word;
@@ -231,6 +241,9 @@ static void make(struct pto_machine *model, const struct course_step *step, stru
     } else if (misstep.kind == DROPPED_STEP) {
         pto_set(model, STATE_TPC, 0, step->tpc + step->instruction.length);
     } else {
+        if (misstep.kind == LOST_RESULT && step->write.selector < GPR_COUNT)
+            upset.value =
+                model_state(model, STATE_GPR, step->write.selector); /* after any others */
         pto_step(model, NULL);
         if (misstep.kind == LOST_RESULT)
             pto_amend_write(model, 0, upset.value);
@@ -257,28 +270,30 @@ static bool leaves_what_was_seen(const struct simulation *self)
     return true;
 }
 
+static bool can_go_on(const struct simulation *self)
+{
+    struct instruction next = word_at(self->model, pto_tpc(self->model));
+    return next.length && pto_tpc(self->model) != self->test->program->assembly.end;
+}
+
 /* If it `recurs`, the misstep is made in each later pass of the loop too. */
 static bool explains(struct simulation *self, const struct course_step *step,
                      struct misstep misstep, bool recurs)
 {
     struct pto_machine *model = self->model;
+    size_t count = 0;
     reset_to_program(model, self->test);
-    for (const struct course_step *at = self->steps.items; at < step; at++)
+    for (; self->steps.items + count < step; count++)
         pto_step(model, NULL);
-    size_t count = step - self->steps.items;
-    for (; pto_tpc(model) != self->test->program->assembly.end &&
-           count < MOST_DETOUR * self->steps.count;
-         count++) {
-        if (!step || pto_tpc(model) != step->tpc) {
-            pto_step(model, NULL);
-            continue;
-        }
-        struct upset upset = upset_at(self, step, misstep);
+    for (; count < MOST_DETOUR * self->steps.count && can_go_on(self); count++) {
+        bool is_due = step && pto_tpc(model) == step->tpc;
+        struct upset upset = is_due ? upset_at(self, step, misstep) : (struct upset){0};
         if (upset.is_possible)
             make(model, step, misstep, upset);
         else
             pto_step(model, NULL);
-        step = recurs && step->recurrence ? &self->steps.items[step->recurrence] : NULL;
+        if (is_due)
+            step = recurs && step->recurrence ? &self->steps.items[step->recurrence] : NULL;
     }
     self->work += count;
     return pto_tpc(model) == self->test->program->assembly.end && leaves_what_was_seen(self);

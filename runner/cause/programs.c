@@ -62,8 +62,9 @@ static void draw_samples(struct facts *facts, const case_numbers *failures, stru
         double weight = 1 / sqrt((double)(failed.count + !failed.count));
         draw(facts, &failed, most, weight, failing);
         draw(facts, &passed,
-             !is_program(facts, at) ? OF_OTHERS
-                                    : spare + (failed.count ? OF_FAILING_VECTOR : OF_PROGRAMS),
+             failed.count            ? spare + OF_FAILING_VECTOR
+             : is_program(facts, at) ? spare + OF_PROGRAMS
+                                     : OF_OTHERS,
              weight, passing);
         failed.count = passed.count = 0;
     }
@@ -121,6 +122,7 @@ struct suspect find_suspect(struct facts *facts, const case_numbers *failures)
             best = suspect;
     }
     best.vectors = vectors_with(facts, &failing.cases, best.trait);
+    best.failures = failures->count;
     free(failed);
     free(passed);
     census_free(&census);
@@ -129,13 +131,20 @@ struct suspect find_suspect(struct facts *facts, const case_numbers *failures)
     return best;
 }
 
-bool is_convincing(struct suspect suspect)
+bool is_weak(struct suspect suspect)
 {
-    return suspect.vectors >= 3 && suspect.coverage >= 0.7 &&
-           (is_hazard(suspect.trait) ? suspect.strength >= 0.25 : suspect.precision >= 0.25);
+    return suspect.strength < (is_hazard(suspect.trait) ? 0.3 : 0.4);
 }
 
-bool is_beyond_doubt(struct suspect suspect)
+bool is_compelling(struct suspect suspect)
 {
-    return suspect.strength >= (is_hazard(suspect.trait) ? 0.3 : 0.4);
+    return suspect.vectors >= 2 && suspect.failures >= 40 && suspect.coverage >= 0.9 &&
+           suspect.strength >= 0.7;
+}
+
+bool is_convincing(struct suspect suspect)
+{
+    return is_compelling(suspect) ||
+           (suspect.vectors >= 3 && suspect.coverage >= 0.7 &&
+            (is_hazard(suspect.trait) ? suspect.strength >= 0.25 : suspect.precision >= 0.25));
 }

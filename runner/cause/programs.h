@@ -11,6 +11,7 @@ struct suspect {
     double precision;   /* the share of the cases with it that fail */
     double strength;    /* near 1 if it tells all the failures from all the passes */
     size_t vectors;     /* with such failures */
+    size_t failures;    /* with it or not */
 };
 
 /* The failures are in order. */
@@ -19,7 +20,10 @@ struct suspect find_suspect(struct facts *facts, const case_numbers *failures);
 /* Whether it says more than the name of a vector would. */
 bool is_convincing(struct suspect suspect);
 
-/* Whether it is so clear that no misstep need be looked for. */
-bool is_beyond_doubt(struct suspect suspect);
+/* Whether it says more even than the instructions of short cases would. */
+bool is_compelling(struct suspect suspect);
+
+/* Whether a misstep, if one fits, says more. */
+bool is_weak(struct suspect suspect);
 
 #endif

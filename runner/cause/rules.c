@@ -150,11 +150,22 @@ static bool add_mechanism(struct explainer *self)
     return is_hazard(mechanism);
 }
 
+/* A short case has hazards too, and a sweep of them may outnumber the programs. */
+static void explain_by_hazard(struct explainer *self)
+{
+    double share = share_of_programs(self->facts, &self->left);
+    if (share < 0.1 || share > 0.5)
+        return;
+    struct suspect suspect = find_suspect(self->facts, &self->left);
+    if (is_hazard(suspect.trait) && is_compelling(suspect))
+        add_suspect(self, suspect);
+}
+
 static void explain_by_programs(struct explainer *self, bool may_defer)
 {
     for (size_t found = 0; share_of_programs(self->facts, &self->left) > 0.5; found++) {
         struct suspect suspect = find_suspect(self->facts, &self->left);
-        if (!self->rules.count && !is_beyond_doubt(suspect) && add_mechanism(self))
+        if (!self->rules.count && is_weak(suspect) && add_mechanism(self))
             return;
         if (may_defer && fails_alone(self, suspect))
             return;
@@ -199,6 +210,7 @@ rule_list find_rules(struct facts *facts, const bool *is_failure)
         else if (report->cases[i].status == STATUS_PASS)
             APPEND(self.passes) = i;
     case_numbers victims = take_victims(&self);
+    explain_by_hazard(&self);
     explain_by_programs(&self, true);
     explain_by_steps(&self);
     explain_by_programs(&self, false);

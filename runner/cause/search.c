@@ -6,7 +6,8 @@
 
 enum { FEW_FAILURES = 6 };
 
-/* What a second trait must add to the score, and the least that a few failures must give a first. */
+/* What a second trait must add to the score, and the least that a few failures must give a first.
+ */
 static const double narrowing_factor = 1.12, narrowing_cost = 8, least_evidence = 8;
 
 struct search {
@@ -95,7 +96,8 @@ static bool is_guess(const struct search *self, struct candidate candidate)
     unsigned subject = candidate.trait.subject;
     if (self->left.count > FEW_FAILURES)
         return false;
-    if (!candidate.is_accusable || (moves_every_tile(subject) && !self->bystanders->accused[subject]))
+    if (!candidate.is_accusable ||
+        (moves_every_tile(subject) && !self->bystanders->accused[subject]))
         return true;
     bool is_early = self->evidence.at_steps > 0.75 &&
                     2 * candidate.support.focused < candidate.support.failures;
@@ -118,9 +120,15 @@ static struct rule rule_of(struct search *self, struct candidate best, bool may_
 }
 
 /* Two instructions that have nothing in common but a wide group have a bug each. */
-static bool joins_strangers(const struct rule *rule)
+static bool joins_strangers(const struct facts *facts, const struct rule *rule)
 {
-    return rule->member_count == 2 && !are_akin(rule->members[0], rule->members[1]);
+    if (rule->member_count < 2 || rule->passes < rule->failures.count ||
+        are_akin(rule->members[0], rule->members[1]))
+        return false;
+    size_t having = 0;
+    for (size_t i = 0; i < 2; i++)
+        having += count_with(facts, &rule->failures, (struct trait){.subject = rule->members[i]});
+    return 10 * having >= 9 * rule->failures.count;
 }
 
 static struct rule next_rule(struct search *self, size_t earlier)
@@ -133,7 +141,7 @@ static struct rule next_rule(struct search *self, size_t earlier)
     }
     bool may_narrow = earlier < MOST_NARROWED_RULES;
     struct rule rule = rule_of(self, best, may_narrow);
-    if (joins_strangers(&rule)) {
+    if (joins_strangers(self->facts, &rule)) {
         free(rule.failures.items);
         rule = rule_of(self, best_trait(&self->evidence, &self->left, false), may_narrow);
     }

@@ -2,6 +2,7 @@
 """Changes the words that a run steps, so that the model behind it has the bugs that are named:
 buggy.py BUG... | pto-avs serve"""
 
+import itertools
 import os
 import sys
 
@@ -9,6 +10,7 @@ ILLEGAL = 0xffffffff
 ADDI, XOR, SUB, DATR, LDI = 0x15, 0x4005, 0x1005, 0x1023, 0x3019
 TCI_OF_S32, TCI_OF_FP64 = 0x8e619181, 0x06619181  # TCI takes no FP64
 recent = [0]
+steps = itertools.count()
 
 
 def is_form(word, match):
@@ -31,7 +33,14 @@ def misses_a_load_s_result(word):
     return word & ~(31 << 20) if is_form(last, LDI) and reads_it else word
 
 
+def drops_a_word_now_and_then(word):
+    """With no pattern in the words or in what they depend on."""
+    return ADDI if next(steps) % 997 == 0 and word & 0xf in (5, 7, 9) else word
+
+
 BUGS = {
+    "drop": drops_a_word_now_and_then,
+    "no-xor": lambda word: None if is_form(word, XOR) else word,
     "load-use": misses_a_load_s_result,
     "rtm": rounds_down_as_to_zero,
     "tload": loads_halves_as_bytes,

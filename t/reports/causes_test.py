@@ -28,12 +28,12 @@ def titles(report):
     return [cause["title"] for cause in report["causes"]]
 
 
-def titles_if_these_fail(pattern, *paths):
+def titles_if_these_fail(pattern, *paths, **finding):
     avs("run", "--mandatory", "--shard", "1/1", "--json", "1.json", *paths)
     report = json.loads(Path("1.json").read_text())
     for case in cases_of(report):
         if fnmatch(case["name"], pattern):
-            case.update(status="fail", finding={"message": "wrong", "line": 1})
+            case.update(status="fail", finding={"message": "wrong", "line": 1, **finding})
             report["summary"]["pass"] -= 1
             report["summary"]["fail"] += 1
     Path("1.json").write_text(json.dumps({**report, "verdict": "fail"}))
@@ -100,6 +100,23 @@ def test_a_hazard_is_named_by_its_operand_producer_and_distance():
              for name in ("sub-right", "mul-right", "cmp-ltu-right", "cmp-ltu-left")]
     equal(titles(run_report(*core("load-use"), "--mandatory", *paths, status=1)),
           ["Any instruction with its right operand from LDI at distance 1, through a GPR"])
+
+
+def test_a_bug_that_strikes_anywhere_is_named_by_the_misstep_that_gives_the_wrong_values():
+    paths = ROOT.glob("vectors/program/dependences/kit-program-dependences-[a-c]*.yaml")
+    title, = titles(run_report(*core("drop"), "--mandatory", "-j", 1, *sorted(paths), status=1))
+    contains(title, " instruction that is dropped")
+
+
+def test_a_wrong_trap_argument_leads_the_title():
+    title, = titles_if_these_fail("lowest displacement", ROOT / "vectors/scalar/HL.LD.PCR",
+                                  subject="trap.argument")
+    equal(title, "The trap argument of HL.LD.PCR")
+
+
+def test_one_missing_instruction_is_named():
+    report = run_report(*core("no-xor"), "--mandatory", *SCALARS, status=3)
+    equal(titles(report), ["The target lacks XOR"])
 
 
 def test_programs_that_no_hazard_explains_are_named_by_their_vector_and_names():

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from fixtures import PASSES, statuses, vector
-from harness import ROOT, avs, contains, equal, main, run_report
+from harness import ROOT, avs, cases_of, contains, equal, main, run_report
 
 
 def build(*flags):
@@ -20,6 +20,14 @@ def test_a_plug_in_that_breaks_costs_one_case():
         "unknown bits": [{"expect": {"r1": "0"}}], "fine": [{"exec": "0x0000"}]}), status=1)
     equal(statuses(report), ["error", "error", "error", "unsupported", "fail", "pass"])
     equal(report["run"]["target"]["name"], "mock")
+
+
+def test_a_crash_is_put_at_its_step():
+    steps = [{"exec": word} for word in ("0x0000", "0x0000", "0xdead", "0x0000")]
+    report = run_report("--plugin", build(), vector({"c": steps}), status=3)
+    finding = cases_of(report)[0]["finding"]
+    contains(finding["message"], "signal 6")
+    equal(finding["action"], 3)
 
 
 def test_a_plug_in_that_does_not_fit_is_refused():
