@@ -22,6 +22,8 @@ static const double header_handicap = 0.05;
 /* An instruction that is not where the failures show is likely a bystander too: always a little,
  * and more so if it only comes before a wrong trap, or beside the block that made a wrong tile. */
 static const double remote_cost = 4, remote_handicap = 0.08, idle_handicap = 0.18;
+/* The share of the best score, and of its failures, at which a second instruction is as likely. */
+static const double rivalry = 0.85;
 /* Of the cases with a tile operation, the share that makes a header's value a common one. */
 static const double common_share = 0.25;
 
@@ -168,6 +170,30 @@ static bool can_lead(const struct evidence *self, struct trait trait, bool may_b
            (trait.detail != DETAIL_NAMED && (may_be_of_group || trait.subject < ANY_SUBJECT));
 }
 
+static bool is_plain_instruction(struct trait trait)
+{
+    return trait.subject < NO_INSTRUCTION && trait.detail <= DETAIL_COMPLETES &&
+           !moves_every_tile(trait.subject);
+}
+
+/* One instruction may be needed to see what another did, and then the cases cannot tell the two
+ * apart. If they work together in a group, that is the honest answer. */
+static struct candidate with_any_rival(const candidate_list *all, struct candidate best)
+{
+    const struct candidate *end = all->items + all->count;
+    unsigned group = ANY_SUBJECT;
+    for (const struct candidate *at = all->items; at < end; at++)
+        if (is_plain_instruction(best.trait) && is_plain_instruction(at->trait) &&
+            at->trait.subject != best.trait.subject && at->score >= rivalry * best.score &&
+            at->support.failures >= rivalry * best.support.failures)
+            group = shared_group_of(at->trait.subject, best.trait.subject);
+    for (const struct candidate *at = all->items; group != ANY_SUBJECT && at < end; at++)
+        if (at->trait.subject == group && at->trait.detail == DETAIL_NONE &&
+            at->support.failures < 1.2 * best.support.failures)
+            return *at;
+    return best;
+}
+
 struct candidate best_trait(struct evidence *self, const case_numbers *left, bool may_be_of_group)
 {
     candidate_list all = candidates_of(self, left, self->passes_with, 0);
@@ -182,6 +208,8 @@ struct candidate best_trait(struct evidence *self, const case_numbers *left, boo
             (own->trait.detail == DETAIL_FIELD || own->trait.detail == DETAIL_HEADER))
             field = *own;
     }
+    if (may_be_of_group)
+        best = with_any_rival(&all, best);
     free(all.items);
     /* A bug in two values of a field is told better by each than by what the two have in common. */
     return field.score > 0 && 2 * best.support.failures < best.support.passes &&

@@ -7,6 +7,7 @@
 #include "isa/float_format.h"
 #include "isa/syntax.h"
 #include "isa/system_register.h"
+#include "runner/cause/analysis.h"
 #include "runner/cause/replay.h"
 #include "runner/select/walk.h"
 
@@ -29,6 +30,7 @@ struct gatherer {
     unsigned rounding;         /* as a step has set it in CORE_STATE */
     unsigned ring;             /* likewise */
     const struct focus *focus; /* NULL unless only its facts are wanted */
+    int tested;                /* with it, the subject of the case's vector, or -1 */
     struct replayer *replayer;
     struct {
         uint64_t key;
@@ -54,8 +56,12 @@ static void record(struct gatherer *self, struct trait trait)
 
 static bool is_passed_over(const struct gatherer *self)
 {
-    return self->focus && self->walk.action != self->decider &&
-           (self->walk.step < self->focus->first || self->walk.step > self->focus->last);
+    const struct case_walk *walk = &self->walk;
+    if (!self->focus || walk->action == self->decider)
+        return false;
+    /* What the vector is about is a suspect wherever its effects come to light. */
+    bool is_tested = walk->form && (int)part_at_hand(walk) == self->tested;
+    return !is_tested && (walk->step < self->focus->first || walk->step > self->focus->last);
 }
 
 static inline void add(struct gatherer *self, struct trait trait)
@@ -405,6 +411,7 @@ static struct span gather(struct facts *facts, uint32_t number, const struct foc
     uint32_t first = facts->of_cases.count;
     self->stamp++;
     self->focus = focus;
+    self->tested = focus ? subject_of_vector(&facts->names, result->vector) : -1;
     if (wants(self, DETAIL_VECTOR, DETAIL_VECTOR))
         record(self, (struct trait){ANY_SUBJECT, DETAIL_VECTOR, 0, own->vector >> 16,
                                     own->vector & 0xffff});

@@ -19,6 +19,7 @@ static const struct group {
     uint8_t length;
     uint16_t parts[MOST_PARTS];
     bool is_slow;
+    bool works_together; /* one member shows what another did */
 } groups[] = {
     {"a block command", IN(COMMANDS), .properties = 0},
     {"an integer instruction", IN(ALU), .properties = 0},
@@ -46,7 +47,7 @@ static const struct group {
     {"a frame command", IN(COMMANDS), .properties = FORM_MOVES_FRAME},
     {"a SETC condition", IN(BRU), .properties = FORM_SETS_CONDITION},
     {"a jump", IN(BRU), .properties = FORM_JUMPS},
-    {"a system register access", IN(SYS), .properties = FORM_ACCESSES_SSR},
+    {"a system register access", IN(SYS), .properties = FORM_ACCESSES_SSR, .works_together = true},
     {"a write of a block's target", IN(BRU), .properties = FORM_SETS_TARGET},
     {"a sign-extending load", IN(AGU), .operations = {BASIC_LB, BASIC_LH, BASIC_LW}},
     [TILE_GROUP - FIRST_GROUP] = {"a tile operation", TILE, .properties = 0},
@@ -54,11 +55,13 @@ static const struct group {
     {"a header command", IN(COMMANDS), .properties = FORM_IN_HEADER},
     {"the start of a tile block", IN(COMMANDS), .properties = FORM_STARTS_TILE_BLOCK},
     {"TLOAD or TSTORE", IN(TLSU), .parts = {OP(TLOAD), OP(TSTORE)}},
-    {"a general queue command", IN(COMMANDS), .properties = FORM_USES_GENERAL_QUEUE},
+    {"a general queue command", IN(COMMANDS), .properties = FORM_USES_GENERAL_QUEUE,
+     .works_together = true},
     {"a bulk copy or fill", SCALAR | IN(COMMANDS), .properties = FORM_MOVES_BYTES},
     {"a PC-relative access", IN(AGU), .properties = FORM_PC_RELATIVE},
     {"a prefetch", IN(AGU), .properties = FORM_PREFETCHES},
-    {"LR or SC", IN(AMO), .properties = FORM_RESERVES | FORM_NEEDS_RESERVATION},
+    {"LR or SC", IN(AMO), .properties = FORM_RESERVES | FORM_NEEDS_RESERVATION,
+     .works_together = true},
     {"an LR", IN(AMO), .properties = FORM_RESERVES},
     {"an SC", IN(AMO), .properties = FORM_NEEDS_RESERVATION},
     {"a compare-and-swap", IN(AMO), .properties = FORM_COMPARES_AND_SWAPS},
@@ -70,6 +73,22 @@ static const struct group {
     {"a floating-point comparison", IN(FSU),
      .operations = {BASIC_FEQ, BASIC_FNE, BASIC_FLT, BASIC_FGE}},
     {"a shift", IN(ALU), .operations = {BASIC_SLL, BASIC_SRL, BASIC_SRA}},
+    {"an addition", IN(ALU), .operations = {BASIC_ADD}},
+    {"a subtraction", IN(ALU), .operations = {BASIC_SUB}},
+    {"an AND", IN(ALU) | IN(BRU), .operations = {BASIC_AND}},
+    {"an OR", IN(ALU) | IN(BRU), .operations = {BASIC_OR}},
+    {"an XOR", IN(ALU), .operations = {BASIC_XOR}},
+    {"a left shift", IN(ALU), .operations = {BASIC_SLL}},
+    {"a logical right shift", IN(ALU), .operations = {BASIC_SRL}},
+    {"an arithmetic right shift", IN(ALU), .operations = {BASIC_SRA}},
+    {"a test for equality", IN(BRU), .operations = {BASIC_EQ}},
+    {"a test for inequality", IN(BRU), .operations = {BASIC_NE}},
+    {"a signed comparison", IN(BRU), .operations = {BASIC_LT, BASIC_GE}},
+    {"an unsigned comparison", IN(BRU), .operations = {BASIC_LTU, BASIC_GEU}},
+    {"a load or store of a byte", IN(AGU), .operations = {BASIC_LB, BASIC_LBU, BASIC_SB}},
+    {"a load or store of a halfword", IN(AGU), .operations = {BASIC_LH, BASIC_LHU, BASIC_SH}},
+    {"a load or store of a word", IN(AGU), .operations = {BASIC_LW, BASIC_LWU, BASIC_SW}},
+    {"a load or store of a doubleword", IN(AGU), .operations = {BASIC_LD, BASIC_SD}},
     {"a bit-field instruction", IN(ALU), .operations = {BASIC_BIT_FIELD}},
     {"a 32-bit (W) instruction", IN(ALU), .properties = FORM_ON_WORDS},
     {"a CMP", IN(BRU), .properties = FORM_COMPARES},
@@ -217,6 +236,15 @@ bool are_akin(unsigned one, unsigned other)
     }
     return basic_operation_of(one) != BASIC_OWN &&
            basic_operation_of(one) == basic_operation_of(other);
+}
+
+unsigned shared_group_of(unsigned one, unsigned other)
+{
+    for (const uint16_t *group = groups_of(one); *group; group++)
+        if (*group >= FIRST_GROUP && groups[*group - FIRST_GROUP].works_together &&
+            are_akin(other, *group))
+            return *group;
+    return ANY_SUBJECT;
 }
 
 unsigned home_group(unsigned subject)

@@ -59,7 +59,7 @@ static const struct {
     [FILLS_STORE_BUFFER] = {" that ends a burst of five stores or more", NULL, 0},
     [TAKES_OTHER_RESULT] = {" that takes for an operand the unrelated result of ", "", 0.06},
     [MISSES_STORE] = {" that misses the bytes written by ", "", 0},
-    [TAKES_OTHER_STORE] = {" that takes outdated or unrelated bytes from ", "", 0.02},
+    [TAKES_OTHER_BYTES] = {" that takes outdated or unrelated bytes from ", "", 0.02},
     [LOSES_RESULT] = {" whose result is lost", NULL, 0},
     [IS_DROPPED] = {" that is dropped", NULL, 0.02},
     [IS_REPEATED] = {" that takes effect twice", NULL, 0.02},
@@ -126,7 +126,7 @@ void add_operand_hazards(trait_list *found, unsigned subject, enum relation role
                    producer, distance, through);
 }
 
-static enum qualifier destination_of(const struct form *form, uint64_t word)
+enum qualifier destination_of(const struct form *form, uint64_t word)
 {
     uint8_t selectors[2];
     if (!form || form->family == FAMILY_CMD || !form_destinations(form, word, selectors))

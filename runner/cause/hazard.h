@@ -60,7 +60,7 @@ enum relation {
     /* No case has these of itself. They are what a core did wrong: see missteps.h. */
     TAKES_OTHER_RESULT,
     MISSES_STORE,
-    TAKES_OTHER_STORE,
+    TAKES_OTHER_BYTES,
     LOSES_RESULT,
     IS_DROPPED,
     IS_REPEATED,
@@ -109,6 +109,9 @@ enum relation role_of(const struct form *form, enum field_name field);
 
 void add_operand_hazards(trait_list *found, unsigned subject, enum relation role, unsigned selector,
                          unsigned producer, unsigned distance);
+
+/* TO_GPR, TO_QUEUE or none. The form may be NULL. */
+enum qualifier destination_of(const struct form *form, uint64_t word);
 
 /* Of a word that lies so many slots behind one that goes elsewhere. */
 void add_skipped_hazards(trait_list *found, struct instruction word, enum relation skipped,

@@ -28,7 +28,7 @@ enum kind {
     EXTRA_PUSH,    /* reach: as for a stale operand, or 0 for the step's own value */
     WRONG_PATH,    /* reach: words behind the step */
     MISSED_STORE,  /* reach: stores back */
-    FOREIGN_STORE, /* likewise */
+    FOREIGN_BYTES, /* reach: loads and stores back */
 };
 
 struct misstep {
@@ -67,12 +67,13 @@ static const struct course_step *earlier_write(const struct simulation *self,
     return count ? NULL : step;
 }
 
-static const struct course_step *earlier_store(const struct simulation *self,
-                                               const struct course_step *step, unsigned count)
+static const struct course_step *earlier_access(const struct simulation *self,
+                                                const struct course_step *step, unsigned count,
+                                                bool may_load)
 {
     while (count && step > self->steps.items) {
         step--;
-        count -= step->accesses && step->access.store;
+        count -= step->accesses && (step->access.store || may_load);
     }
     return count ? NULL : step;
 }
@@ -118,15 +119,17 @@ static struct upset foreign_operand(const struct simulation *self, const struct 
 static struct upset other_bytes(const struct simulation *self, const struct course_step *step,
                                 struct misstep misstep)
 {
-    const struct course_step *store =
-        step->accesses && !step->access.store ? earlier_store(self, step, misstep.reach) : NULL;
-    if (!store)
+    bool is_foreign = misstep.kind == FOREIGN_BYTES;
+    const struct course_step *other = step->accesses && !step->access.store
+                                          ? earlier_access(self, step, misstep.reach, is_foreign)
+                                          : NULL;
+    if (!other)
         return (struct upset){0};
-    unsigned shift = 8 * (store->access.address % DOUBLEWORD);
-    return misstep.kind == FOREIGN_STORE ? (struct upset){store, store->access.data << shift, true}
-                                         : (struct upset){store, store->overwritten,
-                                                          store->access.address / DOUBLEWORD ==
-                                                              step->access.address / DOUBLEWORD};
+    uint64_t address = other->access.address;
+    if (is_foreign)
+        return (struct upset){other, other->access.data << 8 * (address % DOUBLEWORD), true};
+    return (struct upset){other, other->overwritten,
+                          address / DOUBLEWORD == step->access.address / DOUBLEWORD};
 }
 
 /* It has no length if there is none, or none that is safe to execute. */
@@ -174,7 +177,7 @@ static struct upset upset_at(const struct simulation *self, const struct course_
     case WRONG_PATH:
         return (struct upset){.is_possible = word_behind(self->model, step, misstep.reach).length};
     case MISSED_STORE:
-    case FOREIGN_STORE:
+    case FOREIGN_BYTES:
         return other_bytes(self, step, misstep);
     default:
         return (struct upset){.is_possible = true};
@@ -207,10 +210,10 @@ static void execute_with(struct pto_machine *model, const struct course_step *st
 
 static void load_with(struct pto_machine *model, const struct course_step *step, struct upset upset)
 {
-    const struct pto_access *store = &upset.origin->access;
+    const struct pto_access *other = &upset.origin->access;
     uint64_t address = step->access.address & -DOUBLEWORD,
              kept = model_state(model, STATE_MEM64, address),
-             mask = low_bits(8 * store->size) << 8 * (store->address % DOUBLEWORD);
+             mask = low_bits(8 * other->size) << 8 * (other->address % DOUBLEWORD);
     pto_set(model, STATE_MEM64, address, (kept & ~mask) | (upset.value & mask));
     pto_step(model, NULL);
     pto_set(model, STATE_MEM64, address, kept);
@@ -236,7 +239,7 @@ static void make(struct pto_machine *model, const struct course_step *step, stru
 {
     if (misstep.operand) {
         execute_with(model, step, misstep.operand, upset.value);
-    } else if (misstep.kind == MISSED_STORE || misstep.kind == FOREIGN_STORE) {
+    } else if (misstep.kind == MISSED_STORE || misstep.kind == FOREIGN_BYTES) {
         load_with(model, step, upset);
     } else if (misstep.kind == DROPPED_STEP) {
         pto_set(model, STATE_TPC, 0, step->tpc + step->instruction.length);
@@ -308,7 +311,7 @@ static void add_hazards(struct simulation *self, const struct course_step *step,
                                               [REPEATED_STEP] = IS_REPEATED,
                                               [EXTRA_PUSH] = PUSHES_TWICE,
                                               [MISSED_STORE] = MISSES_STORE,
-                                              [FOREIGN_STORE] = TAKES_OTHER_STORE};
+                                              [FOREIGN_BYTES] = TAKES_OTHER_BYTES};
     unsigned subject = subject_of_form(step->form), distance = origin ? step - origin : 0;
     unsigned other = distance ? subject_of_form(origin->form) : ANY_SUBJECT;
     if (misstep.kind == STALE_OPERAND)
@@ -320,7 +323,10 @@ static void add_hazards(struct simulation *self, const struct course_step *step,
                             misstep.reach);
     else
         APPEND(*self->found) = hazard(subject, relations[misstep.kind], other,
-                                      distance > FARTHEST_HAZARD ? 0 : distance, QUALIFIER_NONE);
+                                      distance > FARTHEST_HAZARD ? 0 : distance,
+                                      misstep.kind == LOST_RESULT || misstep.kind == DROPPED_STEP
+                                          ? destination_of(step->form, step->instruction.word)
+                                          : QUALIFIER_NONE);
 }
 
 static void try_reaches(struct simulation *self, const struct course_step *step,
@@ -351,7 +357,7 @@ static void try_step(struct simulation *self, const struct course_step *step)
     try_reaches(self, step, (struct misstep){EXTRA_PUSH, .reach = 0}, RING_ENTRIES);
     try_reaches(self, step, (struct misstep){WRONG_PATH, .reach = 1}, SHADOW);
     try_reaches(self, step, (struct misstep){MISSED_STORE, .reach = 1}, BUFFERED_STORES);
-    try_reaches(self, step, (struct misstep){FOREIGN_STORE, .reach = 1}, BUFFERED_STORES);
+    try_reaches(self, step, (struct misstep){FOREIGN_BYTES, .reach = 1}, BUFFERED_STORES);
 }
 
 static size_t try_steps(struct simulation self)

@@ -144,7 +144,8 @@ bool is_compelling(struct suspect suspect)
 
 bool is_convincing(struct suspect suspect)
 {
+    double least = suspect.vectors >= 10 ? 0.18 : 0.25; /* no one of so many is about the bug */
     return is_compelling(suspect) ||
            (suspect.vectors >= 3 && suspect.coverage >= 0.7 &&
-            (is_hazard(suspect.trait) ? suspect.strength >= 0.25 : suspect.precision >= 0.25));
+            (is_hazard(suspect.trait) ? suspect.strength >= least : suspect.precision >= 0.25));
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reports/readings.h"
 #include "runner/cause/analysis.h"
 #include "runner/drive/diagnosis.h"
 
@@ -86,9 +87,54 @@ static bool fits_the_run(const struct report *report, const struct test_case *co
     return LOOKALIKE_RATIO * contrary <= failures->count && unexplained <= failures->count;
 }
 
+static const char *subject_of(const struct vector_info *vector)
+{
+    return vector->mnemonics[0] && !vector->mnemonics[1] ? vector->mnemonics[0] : vector->id;
+}
+
+/* The case that fails is only the later of two, and either may be the wrong one. */
+static char *title_of_contradiction(const struct report *report, const struct case_result *result)
+{
+    uint64_t errata = errata_shown(result);
+    for (const struct case_result *at = report->cases; at < result; at++) {
+        uint64_t shared = at->status == STATUS_PASS ? errata_shown(at) & errata : 0;
+        if (shared)
+            return format("%s and %s take different sides of erratum %u", subject_of(at->vector),
+                          subject_of(result->vector), erratum_info(__builtin_ctzll(shared)).number);
+    }
+    return NULL;
+}
+
+/* Another bug may make a few cases look like the other side. */
+static bool most_contradict(const struct report *report, char *const *titles)
+{
+    size_t all = 0, contradicting = 0;
+    for (size_t at = 0; at < report->case_count; at++) {
+        bool is_open = !titles[at] && blocks_pass(&report->cases[at]);
+        all += is_open;
+        contradicting += is_open && contradicts_others(&report->cases[at]);
+    }
+    return 2 * contradicting > all;
+}
+
+static void blame_contradictions(const struct report *report, char **titles)
+{
+    const char *by_erratum[ERRATUM_COUNT] = {0};
+    for (size_t at = 0; at < report->case_count; at++) {
+        const struct case_result *result = &report->cases[at];
+        if (titles[at] || !blocks_pass(result) || !contradicts_others(result) ||
+            !errata_shown(result))
+            continue;
+        const char **known = &by_erratum[__builtin_ctzll(errata_shown(result))];
+        *known = titles[at] = *known ? copy_text(*known) : title_of_contradiction(report, result);
+    }
+}
+
 void blame_readings(const struct report *report, const struct test_case *const *tests,
                     char **titles)
 {
+    if (most_contradict(report, titles))
+        blame_contradictions(report, titles);
     case_numbers left = {0};
     for (size_t at = 0; at < report->case_count; at++)
         if (diagnosis_of(&report->cases[at]) && !titles[at])

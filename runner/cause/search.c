@@ -43,9 +43,13 @@ static void narrow(struct search *self, struct rule *rule, struct candidate firs
     rule->failures = cases_with(self->facts, &wider, second.trait);
     rule->passes = count_with(self->facts, passes, second.trait);
     free(wider.items);
-    if (trait_handicap(second.trait) < trait_handicap(first.trait) &&
-        second.trait.subject < NO_INSTRUCTION && second.trait.subject >= FIRST_OPERATION &&
-        second.trait.subject != first.trait.subject)
+    if (first.trait.subject > ANY_SUBJECT && first.trait.detail == DETAIL_NONE &&
+        second.trait.subject < NO_INSTRUCTION &&
+        are_akin(second.trait.subject, first.trait.subject))
+        *rule = (struct rule){second.trait, no_trait, rule->failures, .passes = rule->passes};
+    else if (trait_handicap(second.trait) < trait_handicap(first.trait) &&
+             second.trait.subject < NO_INSTRUCTION && second.trait.subject >= FIRST_OPERATION &&
+             second.trait.subject != first.trait.subject)
         *rule = (struct rule){second.trait, first.trait, rule->failures, .passes = rule->passes};
     adopt_narrowing(self->facts, rule);
 }

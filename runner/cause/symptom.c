@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "isa/state.h"
-#include "reports/readings.h"
 #include "support/secrets.h"
 
 enum { LARGEST_SAMPLE = 100, LONGEST_SYMPTOM = 80 };
@@ -46,10 +45,6 @@ static text_list symptoms_of(const struct case_result *result, struct arena *are
         if (strlen(message) <= LONGEST_SYMPTOM)
             APPEND(symptoms) = arena_text(arena, message);
         free(message);
-    } else if (contradicts_others(result)) {
-        APPEND(symptoms) =
-            arena_adopt(arena, format("the core takes both sides of erratum %u",
-                                      erratum_info(__builtin_ctzll(errata_shown(result))).number));
     } else if (!finding->subject || !finding->observed) {
         return symptoms;
     } else if (!strcmp(finding->subject, "trap")) {

@@ -138,6 +138,9 @@ enum basic_operation basic_operation_of(unsigned subject);
 /* Whether they are one, do the same operation, or are a group and one of its members. */
 bool are_akin(unsigned one, unsigned other);
 
+/* A group in which the two instructions work together, or ANY_SUBJECT. */
+unsigned shared_group_of(unsigned one, unsigned other);
+
 /* Its family or engine. */
 unsigned home_group(unsigned subject);
 

@@ -105,13 +105,24 @@ def test_a_hazard_is_named_by_its_operand_producer_and_distance():
 def test_a_bug_that_strikes_anywhere_is_named_by_the_misstep_that_gives_the_wrong_values():
     paths = ROOT.glob("vectors/program/dependences/kit-program-dependences-[a-c]*.yaml")
     title, = titles(run_report(*core("drop"), "--mandatory", "-j", 1, *sorted(paths), status=1))
-    contains(title, " instruction that is dropped")
+    contains(title, " that is dropped")
 
 
 def test_a_wrong_trap_argument_leads_the_title():
     title, = titles_if_these_fail("lowest displacement", ROOT / "vectors/scalar/HL.LD.PCR",
                                   subject="trap.argument")
     equal(title, "The trap argument of HL.LD.PCR")
+
+
+def test_two_cases_that_take_different_sides_are_both_named():
+    paths = [ROOT / "vectors/tile" / name for name in ("TADD", "TMUL")]
+    for index, side in enumerate(("recorded", "dropped"), 1):
+        Path("side").write_text(f"default,tile-flags-{side}")
+        avs("run", "--pipe", f"{SERVE} --readings $(cat side)", "--mandatory", "--shard",
+            f"{index}/2", "--json", f"{index}.json", *paths)
+    avs("merge", "--json", "merged.json", "1.json", "2.json", status=1)
+    title, = titles(json.loads(Path("merged.json").read_text()))
+    assert fnmatch(title, "T* and T* take different sides of erratum 27"), title
 
 
 def test_one_missing_instruction_is_named():
