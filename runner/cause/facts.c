@@ -440,9 +440,11 @@ void gather_facts(struct facts *facts, uint32_t number, unsigned details)
 void gather_focus(struct facts *facts, uint32_t number)
 {
     struct case_facts *own = &facts->cases[number];
+    struct focus focus = {0};
     if (facts->tests[number])
-        own->focus = focus_of(facts->tests[number], facts->report->cases[number].finding);
-    own->in_focus = gather(facts, number, &own->focus);
+        focus = focus_of(facts->tests[number], facts->report->cases[number].finding);
+    own->focus = focus;
+    own->in_focus = gather(facts, number, &focus);
 }
 
 void facts_free(struct facts *facts)
