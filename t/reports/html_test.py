@@ -186,7 +186,7 @@ def test_what_a_target_lacks_is_listed():
                 " s/ (reset|[gs]et|quit) .*/ ok 0/; s/^/@pto /'"
     show("--pipe", lacks_all, vector({name: [{"exec": f"{name} a0, a1, ->a2"}]
                                       for name in ("fadd.fs", "fmul.fs", "fmul.fd")}), status=3)
-    equal(causes(), [("The target lacks instructions", "⊘3 cases")])
+    equal(causes(), [("The target lacks FMUL", "⊘2 cases"), ("The target lacks FADD", "⊘1 case")])
     equal(page.texts("#missing li"), ["FMUL +2", "FADD +1"])
 
 
