@@ -34,7 +34,7 @@ static void count_case(struct count *self, const struct test_case *test)
 {
     bool is_taken = is_in_scope(&self->declared, test);
     const trait_list *found = replay_hazards(self->replayer, test, NULL);
-    for (const struct trait *at = found->items; at < found->items + found->count; at++) {
+    for (const struct trait *at = found->items; at && at < found->items + found->count; at++) {
         if (is_declared(&self->declared, at->subject) && is_declared(&self->declared, at->other))
             number_trait(&self->all, *at);
         if (is_taken && find_trait(&self->all, *at) >= 0)

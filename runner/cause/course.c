@@ -31,7 +31,8 @@ static struct course_step step_of(const struct pto_record *record)
 /* A second run, for only the first tells what each step will overwrite. */
 static void note_what_is_overwritten(struct pto_machine *model, const course *steps)
 {
-    for (struct course_step *step = steps->items; step < steps->items + steps->count; step++) {
+    for (struct course_step *step = steps->items; step && step < steps->items + steps->count;
+         step++) {
         if (step->accesses && step->access.store)
             step->overwritten = model_state(model, STATE_MEM64, step->access.address & -DOUBLEWORD);
         else if (step->writes && step->write.selector < GPR_COUNT)

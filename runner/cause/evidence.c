@@ -48,7 +48,7 @@ static double weight_of(const struct evidence *self, const case_numbers *cases)
 static double *count_traits(struct evidence *self, const case_numbers *cases, bool in_focus)
 {
     double *counts = new_counts(&self->census);
-    for (const uint32_t *at = cases->items; at < cases->items + cases->count; at++)
+    for (const uint32_t *at = cases->items; at && at < cases->items + cases->count; at++)
         add_to_counts(&self->census,
                       in_focus ? self->facts->cases[*at].in_focus : self->facts->cases[*at].all,
                       self->weights[*at], counts);
@@ -80,7 +80,7 @@ void survey_failures(struct evidence *self, const case_numbers *left)
 {
     self->failing = weight_of(self, left);
     self->at_steps = self->in_blocks = 0;
-    for (const uint32_t *at = left->items; at < left->items + left->count; at++) {
+    for (const uint32_t *at = left->items; at && at < left->items + left->count; at++) {
         struct focus focus = self->facts->cases[*at].focus;
         double share = self->weights[*at] / self->failing;
         self->at_steps += share * focus.went_wrong_itself;
@@ -180,6 +180,8 @@ static bool is_plain_instruction(struct trait trait)
  * apart. If they work together in a group, that is the honest answer. */
 static struct candidate with_any_rival(const candidate_list *all, struct candidate best)
 {
+    if (!all->count)
+        return best;
     const struct candidate *end = all->items + all->count;
     unsigned group = ANY_SUBJECT;
     for (const struct candidate *at = all->items; at < end; at++)
@@ -198,7 +200,7 @@ struct candidate best_trait(struct evidence *self, const case_numbers *left, boo
 {
     candidate_list all = candidates_of(self, left, self->passes_with, 0);
     struct candidate best = {any_vector, .score = -INFINITY}, field = best;
-    for (struct candidate *own = all.items; own < all.items + all.count; own++) {
+    for (struct candidate *own = all.items; own && own < all.items + all.count; own++) {
         if (!can_lead(self, own->trait, may_be_of_group))
             continue;
         own->score = score_of(self, *own, imagined_with(own->trait));
@@ -232,7 +234,7 @@ struct candidate best_narrowing(struct evidence *self, const case_numbers *failu
     candidate_list all =
         candidates_of(self, failures, passes_with, kept_by_narrowing * weight_of(self, failures));
     struct candidate best = {no_trait, .score = -INFINITY};
-    for (struct candidate *own = all.items; own < all.items + all.count; own++) {
+    for (struct candidate *own = all.items; own && own < all.items + all.count; own++) {
         own->score = score_of(self, *own, 0);
         if (can_narrow(own->trait) && own->score > best.score)
             best = *own;

@@ -43,7 +43,7 @@ static const struct {
 static bool is_among(const trait_list *found, const char *wanted)
 {
     bool is_found = false;
-    for (const struct trait *at = found->items; at < found->items + found->count; at++) {
+    for (const struct trait *at = found->items; at && at < found->items + found->count; at++) {
         char *detail = detail_text(*at), *text = format("%s%s", subject_name(at->subject), detail);
         is_found |= same_text(text, wanted);
         free(detail);
