@@ -10,20 +10,11 @@
 #include "suite/load.h"
 
 struct count {
+    const struct profile *profile;
     struct parts declared;
     struct replayer *replayer;
     struct numbering all, met;
 };
-
-static bool is_in_scope(const struct parts *declared, const struct test_case *test)
-{
-    struct parts needed = {0};
-    note_parts(test, &needed);
-    for (size_t part = 0; part < PART_COUNT; part++)
-        if (needed.has[part] && !declared->has[part])
-            return false;
-    return true;
-}
 
 static bool is_declared(const struct parts *declared, unsigned subject)
 {
@@ -32,7 +23,7 @@ static bool is_declared(const struct parts *declared, unsigned subject)
 
 static void count_case(struct count *self, const struct test_case *test)
 {
-    bool is_taken = is_in_scope(&self->declared, test);
+    bool is_taken = in_scope(self->profile, test);
     const trait_list *found = replay_hazards(self->replayer, test, NULL);
     for (const struct trait *at = found->items; at && at < found->items + found->count; at++) {
         if (is_declared(&self->declared, at->subject) && is_declared(&self->declared, at->other))
@@ -53,7 +44,7 @@ int main(int count, char **arguments)
     if (!load_profile(arguments[1], &profile, &suite.arena) ||
         !load_suite(&suite, (const char **)arguments + 2, count - 2))
         return 2;
-    struct count self = {parts_of(&profile), .replayer = open_replayer()};
+    struct count self = {&profile, parts_of(&profile), .replayer = open_replayer()};
     for (size_t i = 0; i < suite.vectors.count; i++)
         for (size_t k = 0; k < suite.vectors.items[i]->case_count; k++)
             if (!case_dispute(&suite.vectors.items[i]->cases[k]))

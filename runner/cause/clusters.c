@@ -18,11 +18,6 @@ struct joiner {
     bool *is_stray;
 };
 
-static bool is_plain(struct trait trait)
-{
-    return trait.detail <= DETAIL_COMPLETES;
-}
-
 static bool same_detail(struct trait one, struct trait other)
 {
     other.subject = one.subject;

@@ -4,8 +4,6 @@
 #include "runner/cause/replay.h"
 #include "suite/case_program.h"
 
-enum { DOUBLEWORD = 8 };
-
 void reset_to_program(struct pto_machine *model, const struct test_case *test)
 {
     begin_replay(model, test);
@@ -57,8 +55,10 @@ course course_of(struct pto_machine *model, const struct test_case *test)
     while (steps.count < test->exec_count && pto_tpc(model) != test->program->assembly.end &&
            pto_step(model, &record) == PTO_SUCCESS && !is_unbounded(step_of(record).form))
         APPEND(steps) = step_of(record);
-    if (steps.count != test->exec_count)
+    if (steps.count != test->exec_count) {
         steps.count = 0;
+        return steps;
+    }
     reset_to_program(model, test);
     note_what_is_overwritten(model, &steps);
     link_recurrences(&steps);

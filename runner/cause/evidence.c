@@ -59,10 +59,7 @@ static double *count_traits(struct evidence *self, const case_numbers *cases, bo
 static double imagined_with(struct trait trait)
 {
     double share = trait.subject == ANY_SUBJECT ? 1 : trait.subject > ANY_SUBJECT ? 0.05 : 0;
-    return IMAGINED_PASSES * share *
-           (is_by_label(trait)                ? 0
-            : trait.detail > DETAIL_COMPLETES ? 0.05
-                                              : 1);
+    return IMAGINED_PASSES * share * (is_by_label(trait) ? 0 : !is_plain(trait) ? 0.05 : 1);
 }
 
 /* A command is part of the operation that it serves, but only a value that few have says more than
@@ -120,7 +117,7 @@ static double score_of(const struct evidence *self, struct candidate candidate, 
     support.passes += imagined;
     double remote = 1 - support.focused / support.failures;
     double handicap = trait_handicap(trait) + remote * remote_handicap, cost = remote * remote_cost;
-    if (trait.detail > DETAIL_COMPLETES)
+    if (!is_plain(trait))
         cost += detail_cost + detail_cost_of_handicap * trait_handicap(trait);
     if (!candidate.is_accusable && is_block_command(trait.subject) && picks_members(trait)) {
         handicap += header_handicap;
@@ -172,21 +169,20 @@ static bool can_lead(const struct evidence *self, struct trait trait, bool may_b
 
 static bool is_plain_instruction(struct trait trait)
 {
-    return trait.subject < NO_INSTRUCTION && trait.detail <= DETAIL_COMPLETES &&
-           !moves_every_tile(trait.subject);
+    return trait.subject < NO_INSTRUCTION && is_plain(trait) && !moves_every_tile(trait.subject);
 }
 
 /* One instruction may be needed to see what another did, and then the cases cannot tell the two
  * apart. If they work together in a group, that is the honest answer. */
 static struct candidate with_any_rival(const candidate_list *all, struct candidate best)
 {
-    if (!all->count)
+    if (!all->count || !is_plain_instruction(best.trait))
         return best;
     const struct candidate *end = all->items + all->count;
     unsigned group = ANY_SUBJECT;
     for (const struct candidate *at = all->items; at < end; at++)
-        if (is_plain_instruction(best.trait) && is_plain_instruction(at->trait) &&
-            at->trait.subject != best.trait.subject && at->score >= rivalry * best.score &&
+        if (is_plain_instruction(at->trait) && at->trait.subject != best.trait.subject &&
+            at->score >= rivalry * best.score &&
             at->support.failures >= rivalry * best.support.failures)
             group = shared_group_of(at->trait.subject, best.trait.subject);
     for (const struct candidate *at = all->items; group != ANY_SUBJECT && at < end; at++)
@@ -223,8 +219,7 @@ struct candidate best_trait(struct evidence *self, const case_numbers *left, boo
 static bool can_narrow(struct trait trait)
 {
     return trait.detail != DETAIL_VECTOR && trait.detail != DETAIL_PHRASE &&
-           !is_usual_value(trait) &&
-           !(moves_every_tile(trait.subject) && trait.detail <= DETAIL_COMPLETES);
+           !is_usual_value(trait) && !(moves_every_tile(trait.subject) && is_plain(trait));
 }
 
 struct candidate best_narrowing(struct evidence *self, const case_numbers *failures,

@@ -96,11 +96,6 @@ static inline struct trait hazard(unsigned subject, enum relation relation, unsi
     return (struct trait){subject, DETAIL_HAZARD, relation, other, qualifier << 8 | distance};
 }
 
-static inline bool is_misstep(struct trait trait)
-{
-    return is_hazard(trait) && trait.which >= TAKES_OTHER_RESULT;
-}
-
 /* NO_INSTRUCTION for NULL. */
 unsigned subject_of_form(const struct form *form);
 

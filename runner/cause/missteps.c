@@ -8,13 +8,12 @@
 #include "program/model_state.h"
 #include "runner/cause/course.h"
 #include "runner/cause/focus.h"
+#include "runner/cause/replay.h"
 #include "suite/case_program.h"
 #include "suite/judge.h"
 
-enum { DOUBLEWORD = 8, SELECTORS = 32 };
-
-/* How far back each kind of misstep reaches: in steps, pushes, stores, and words fetched ahead. */
-enum { BYPASSES = 4, RING_ENTRIES = 16, BUFFERED_STORES = 8, SHADOW = 3 };
+/* How far back each kind of misstep reaches: in steps, pushes and stores. */
+enum { BYPASSES = 4, RING_ENTRIES = 16, BUFFERED_STORES = 8 };
 
 /* A misstep may send a program once more round its loop, but not for ever. */
 enum { MOST_DETOUR = 2 };
@@ -50,7 +49,7 @@ struct simulation {
 /* What a misstep comes to at one step. */
 struct upset {
     const struct course_step *origin; /* the other step that it involves, or NULL */
-    uint64_t value; /* of the operand, the result or the doubleword; or the word's address */
+    uint64_t value;                   /* of the operand, the result or the doubleword */
     bool is_possible;
 };
 

@@ -8,14 +8,14 @@
 #include "program/model_state.h"
 #include "runner/select/walk.h"
 
-/* In steps: how long an instruction may be in flight, and how far ahead a core may fetch. */
-enum { WINDOW = 4, BYPASSES = 3, STORE_WINDOW = 8, SHADOW = 3 };
+/* In steps: how long an instruction may be in flight. */
+enum { WINDOW = 4, BYPASSES = 3, STORE_WINDOW = 8 };
 
 /* So many stores within twice as many steps fill most store buffers. */
 enum { BURST = 5 };
 
-enum { REGISTER_SP = 1, REGISTER_RA = 10, SELECTORS = 32 };
-enum { DOUBLEWORD = 8, LINE_BYTES = 32, PAGE_BYTES = 4096, BRANCH_SLOTS = 256 };
+enum { REGISTER_SP = 1, REGISTER_RA = 10 };
+enum { LINE_BYTES = 32, PAGE_BYTES = 4096, BRANCH_SLOTS = 256 };
 enum { STORED_LINE_SLOTS = 64 };
 
 /* Steps count from 1, so 0 is never. */

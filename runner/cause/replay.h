@@ -10,6 +10,8 @@
 /* A longer program goes round its loops. */
 enum { MOST_STEPS = 4096 };
 
+enum { DOUBLEWORD = 8, SELECTORS = 32, SHADOW = 3 /* words that a core may fetch ahead */ };
+
 /* Resets the model, with the readings under which the case has its own actions. */
 void begin_replay(struct pto_machine *model, const struct test_case *test);
 

@@ -86,17 +86,14 @@ uint32_t find_scenario(const struct facts *facts, const case_numbers *failures)
 {
     case_numbers best = *failures;
     double best_score = -1;
-    for (size_t first = 0, end = 1; first < failures->count; end++) {
-        if (end < failures->count && facts->cases[failures->items[end]].vector ==
-                                         facts->cases[failures->items[first]].vector)
-            continue;
+    for (size_t first = 0, end; first < failures->count; first = end) {
+        end = end_of_vector(facts, failures, first);
         case_numbers own = {failures->items + first, end - first, 0};
         double score = aptness(facts, &own);
         if (score > best_score) {
             best_score = score;
             best = own;
         }
-        first = end;
     }
     return most_typical(facts->report, &best);
 }

@@ -99,6 +99,12 @@ static inline bool is_any_vector(struct trait trait)
     return trait.detail == DETAIL_VECTOR && trait.which == any_vector.which;
 }
 
+/* Whether it says no more than that its subject is there, or completes. */
+static inline bool is_plain(struct trait trait)
+{
+    return trait.detail <= DETAIL_COMPLETES;
+}
+
 static inline bool is_hazard(struct trait trait)
 {
     return trait.detail == DETAIL_HAZARD;
